@@ -1,0 +1,1 @@
+"""From a subgraph to what the writer is told."""

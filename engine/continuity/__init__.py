@@ -1,0 +1,1 @@
+"""The ConstraintChecker and its findings."""

@@ -1,0 +1,1 @@
+"""From prose to facts: the two readers, and sanity."""

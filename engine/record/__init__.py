@@ -1,0 +1,1 @@
+"""The story folder: load it, change it atomically, take a change back."""

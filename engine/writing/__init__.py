@@ -1,0 +1,1 @@
+"""A scene, from its plan to its commit."""

@@ -1,0 +1,1 @@
+"""What a story is: its files, a model's replies, and the graph."""

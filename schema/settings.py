@@ -1,0 +1,62 @@
+"""story.toml"""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from storygraph.schema.fields import Part
+
+FORMAT = 1
+
+Role = Literal["planner", "writer", "reader", "critic"]
+Reader = Literal["model", "rules"]
+
+
+class Writing(Part):
+    words: Annotated[int, Field(ge=20, le=20_000)] = 900
+    brief_tokens: Annotated[int, Field(ge=300, le=1_000_000)] = 4_000
+    reader: Reader | None = None
+
+
+class Sampling(Part):
+    """Sent to a provider only when set, since reasoning models refuse both."""
+
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    max_tokens: Annotated[int, Field(gt=0)] | None = None
+
+
+class Price(Part):
+    """For a million tokens, in the author's currency."""
+
+    input: Annotated[float, Field(ge=0)]
+    output: Annotated[float, Field(ge=0)]
+
+
+class Settings(Part):
+    format: int = FORMAT
+    title: str = "Untitled"
+    language: str = "en"
+    author: str | None = None
+    genre: str | None = None
+    tone: str | None = None
+    premise: str | None = None
+    model: str | None = None
+    models: dict[Role, str] = Field(default_factory=dict)
+    writing: Writing = Field(default_factory=Writing)
+    sampling: dict[Role, Sampling] = Field(default_factory=dict)
+    prices: dict[str, Price] = Field(default_factory=dict)
+
+    @field_validator("format")
+    @classmethod
+    def _known_format(cls, number: int) -> int:
+        if number != FORMAT:
+            raise ValueError(f"this storygraph reads format {FORMAT}, not {number}. A later format needs an upgrade")
+        return number
+
+    @field_validator("language")
+    @classmethod
+    def _iso_code(cls, code: str) -> str:
+        language, *region = code.replace("_", "-").split("-")
+        if not (language.isascii() and language.isalpha() and len(language) in (2, 3)):
+            raise ValueError(f"'{code}' is not an ISO language code, such as en, fr or ko")
+        return "-".join([language.lower(), *region])
