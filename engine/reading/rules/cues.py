@@ -1,0 +1,164 @@
+"""What one sentence plainly shows: who speaks or acts in it, and who dies."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from storygraph.engine.reading.rules.sentences import ASIDE, NAME, SPEECH, Sentence
+from storygraph.engine.reading.rules.words import english
+
+_STOPS = ("", ".", "!", ";", ":", ",", "—", "…", "...")
+_DOUBTFUL_ADVERBS = ("nearly", "hardly", "scarcely", "barely", "normally", "formerly", "likely", "probably", "surely")
+_LONGEST_INSERT = 10
+
+
+@dataclass(frozen=True)
+class Cue:
+    who: str
+    name: int  # the places, in the sentence, of the name and of the verb
+    verb: int
+    past: bool = False
+
+
+def deeds(sentence: Sentence) -> Iterator[Cue]:
+    """Those who are the subject of a verb that only the living can do, here and now."""
+    lists, words = english(), sentence.words
+    if "?" in words or any(lists[name].within(words) for name in ("unreal", "habits", "earlier", "records", "bodies")):
+        return
+    for at, who in sentence.people.items():
+        if _ends_tag(sentence, at):
+            yield Cue(who, at, at - 1)
+    for names, verb in _subjects(sentence):
+        first = names[0]
+        if not _opens_clause(sentence, first) or lists["hedges"].within(words[:first]):
+            continue
+        speaks = lists["speech"].at(words, verb) and sentence.word(first - 1) != "as" and _quotes(sentence, first, verb)
+        if speaks or _is_deed(sentence, verb):
+            yield from (Cue(sentence.people[at], at, verb) for at in names if at in sentence.people)
+
+
+def deaths(sentence: Sentence) -> Iterator[Cue]:
+    """Those whom the narrator says, in so many words, to die or to be dead."""
+    lists, words = english(), sentence.words
+    if "?" in words or any(lists[name].within(words) for name in ("unreal", "records", "not_deaths")):
+        return
+    retold = lists["earlier"].within(words) or lists["retold"].within(words) or any(map(_is_year, words))
+    for names, verb in _subjects(sentence):
+        known = lists["since"].before(words, names[0])
+        lead = words[: names[0] - known]
+        if not known and (not _opens_clause(sentence, names[0]) or lists["hedges"].within(lead)):
+            continue
+        verb = _last_in_series(sentence, verb)
+        backstory = lists["past_deaths"].at(words, verb)
+        length = backstory or lists["deaths"].at(words, verb)
+        if known and (not lists["deaths"].at(words, verb) or words[verb] not in ("died", "drowned", "was")):
+            continue
+        if length and _is_literal(sentence, verb + length):
+            past = bool(backstory or known or retold)
+            yield from (Cue(sentence.people[at], at, verb, past) for at in names if at in sentence.people)
+    for at, who in sentence.people.items():
+        if _is_victim(sentence, at):
+            yield Cue(who, at, at - 1, retold)
+
+
+def looks_back(sentence: Sentence) -> set[str]:
+    """Those of whom the sentence says what they had done or used to do."""
+    habit = english()["habits"].within(sentence.words) or english()["earlier"].within(sentence.words)
+    return {who for at, who in sentence.people.items() if habit or sentence.word(at + 1) in ("had", "'d", "would")}
+
+
+def _subjects(sentence: Sentence) -> Iterator[tuple[list[int], int]]:
+    """Each name or list of names, with the place where its verb would be."""
+    for first, word in enumerate(sentence.words):
+        if word != NAME:
+            continue
+        names, at = [first], first + 1
+        while sentence.word(at) == "," and sentence.word(at + 1) == NAME:
+            names.append(at + 1)
+            at += 2
+        at += sentence.word(at) == "," and len(names) > 1
+        if sentence.word(at) == "and" and sentence.word(at + 1) in (NAME, "i", "he", "she"):
+            names.append(at + 1)
+            at += 2
+        else:
+            names, at = [first], first + 1
+        # In "of Mara and Pete" or "of Mara, Pete and Hale", a later name only seems to begin a clause.
+        if sentence.word(first - 2) == NAME and (sentence.word(first - 1) == "and" or len(names) > 1):
+            continue
+        if sentence.word(at) == "," and first == 0 and "," in sentence.words[at + 1 : at + _LONGEST_INSERT]:
+            at = sentence.words.index(",", at + 1) + 1
+        while _is_adverb(sentence.word(at)):
+            at += 1
+        yield names, at
+
+
+def _is_adverb(word: str) -> bool:
+    return bool(english()["adverbs"].at((word,), 0)) or (word.endswith("ly") and word not in _DOUBTFUL_ADVERBS)
+
+
+def _is_year(word: str) -> bool:
+    return len(word) == 4 and word.isdigit()
+
+
+def _opens_clause(sentence: Sentence, at: int) -> bool:
+    before = sentence.word(at - 1)
+    return before in (*_STOPS, SPEECH) or bool(english()["clause_openers"].at(sentence.words, at - 1))
+
+
+def _ends_tag(sentence: Sentence, name: int) -> bool:
+    """Whether the name is the speaker in `"Sit down," said Pete`."""
+    lists, words, verb = english(), sentence.words, name - 1
+    return (
+        bool(lists["speech"].at(words, verb) or lists["deeds"].at(words, verb))
+        and SPEECH in words[max(0, verb - 2) : verb]
+        and words[verb - 1] in (SPEECH, ",", "—")
+        and sentence.word(name + 1) not in ("'s", "'", "-")
+        and not lists["hedges"].within(words[:verb])
+    )
+
+
+def _quotes(sentence: Sentence, name: int, verb: int) -> bool:
+    """Whether quoted words stand next to the clause, or it is a bare "Pete said." that can only be their tag."""
+    if name == 0 and sentence.word(verb + 1 + _is_adverb(sentence.word(verb + 1))) in (".", ":"):
+        return True
+    before = sentence.words[max(0, name - 2) : name]
+    return ASIDE not in before and (SPEECH in before or SPEECH in sentence.words[verb : verb + _LONGEST_INSERT])
+
+
+def _is_deed(sentence: Sentence, verb: int) -> bool:
+    lists, words = english(), sentence.words
+    if sentence.word(verb) in ("was", "were", "is", "are"):
+        return bool(lists["doing"].at(words, verb + 1)) and not lists["not_deeds"].at(words, verb + 2)
+    return bool(lists["deeds"].at(words, verb)) and not lists["not_deeds"].at(words, verb + 1)
+
+
+def _last_in_series(sentence: Sentence, verb: int) -> int:
+    """The place of "died" in "coughed, shuddered once and died". An object in between could be the one that dies."""
+    at = verb
+    while english()["deeds"].at(sentence.words, at) == 1 or sentence.word(at) in ("slipped", "slips"):
+        at += 1
+        while sentence.word(at) in (",", "and", "once", "back") or _is_adverb(sentence.word(at)):
+            at += 1
+    return at if "and" in sentence.words[verb:at] else verb
+
+
+def _is_literal(sentence: Sentence, after: int) -> bool:
+    """Whether what follows the words of a death leaves it a death: not "dead tired", nor "died a little"."""
+    if sentence.word(after) in _STOPS:
+        return True
+    if sentence.word(after - 1) in ("drowned", "drowns") and not english()["waters"].within(sentence.words[after:]):
+        return False
+    if sentence.word(after - 1) == "dead" and sentence.word(after) in ("last", "on") and "lay" not in sentence.words:
+        return sentence.word(after + 1) == "the" and sentence.word(after + 2) not in ("money", "mark", "nose")
+    return bool(english()["after_deaths"].at(sentence.words, after))
+
+
+def _is_victim(sentence: Sentence, at: int) -> bool:
+    lists, words = english(), sentence.words
+    outcome = lists["fatally"].at(words, at + 1) if lists["woundings"].at(words, at - 1) else 0
+    if not outcome and not lists["killings"].at(words, at - 1):
+        return False
+    verb = at - 1 - (sentence.word(at - 2) in ("had", "has"))
+    killer = verb - (1 if sentence.word(verb - 1) == NAME else lists["killers"].before(words, verb))
+    if killer == verb or not _opens_clause(sentence, killer) or lists["hedges"].within(words[:killer]):
+        return False
+    return _is_literal(sentence, at + 1 + outcome)
