@@ -1,0 +1,19 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from storygraph.engine.record.folder import find_story
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document; progress goes to standard error.")]
+Model = Annotated[
+    str | None,
+    typer.Option("--model", metavar="MODEL", help="PROVIDER:NAME, local, local:GGUF or manual, for every role."),
+]
+
+
+def story_folder(ctx: typer.Context) -> Path:
+    named: Path | None = ctx.find_root().obj
+    return find_story(named or Path.cwd(), upward=named is None)
