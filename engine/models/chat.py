@@ -1,0 +1,170 @@
+"""One streamed Chat Completions request, through the `openai` SDK."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import httpx2
+import openai
+from pydantic import BaseModel, ValidationError
+
+from storygraph.engine.errors import ModelFailed
+from storygraph.engine.models.endpoints import Endpoint
+from storygraph.engine.models.replies import Question, Reply, stopping_place
+
+# The SDK's own, for a refused connection, 408, 409, 429 and 5xx. It honours Retry-After.
+RETRIES = 2
+_STATUS = {
+    401: "did not accept the key",
+    402: "says that the account has no credit",
+    403: "does not allow this request",
+    404: "knows no such model or address",
+    413: "found the prompt too long",
+    429: "is over its rate limit or out of credit",
+}
+# What a request can do without, and how a server that lacks it complains. The prompt describes the shape too.
+_DISPENSABLE = {
+    "stream_options": "stream_options|include_usage",
+    "response_format": "response.format|schema|structured output|requested parameters",
+}
+
+
+class _Words(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    delta: _Words | None = None
+    message: _Words | None = None
+    finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    total_tokens: int | None = None
+
+
+class _Chunk(BaseModel):
+    """The SDK validates nothing that it receives, and compatible servers leave out what they please."""
+
+    choices: list[_Choice] | None = None
+    usage: _Usage | None = None
+
+
+def stream(endpoint: Endpoint, question: Question, reply: Reply) -> Iterator[str]:
+    """Fill `reply`, yielding each piece of its text. A stream that breaks leaves it without a finish."""
+    # A proxy named in the environment cannot reach this machine's loopback, and should not see the story.
+    http = openai.DefaultHttpxClient(trust_env=not endpoint.on_loopback)
+    # Given no key, the SDK takes OpenAI's from the environment. The header is set for each request instead.
+    client = openai.OpenAI(base_url=endpoint.url, api_key="-", admin_api_key="", max_retries=RETRIES, http_client=http)
+    with client, _open(client, endpoint, question) as chunks:
+        try:
+            # Some servers answer a request for a stream with one body, and OpenRouter sends errors so.
+            whole = re.search("/json|html", chunks.response.headers.get("content-type", ""))
+            for chunk in [_whole_body(endpoint, chunks.response)] if whole else chunks:
+                before = len(reply.text)
+                _take(_Chunk.model_validate(chunk, from_attributes=True), reply)
+                end = stopping_place(reply.text, endpoint.stop_after) if endpoint.stop_after else None
+                if end:
+                    reply.text, reply.finish = reply.text[:end], "stop"
+                if piece := reply.text[before:]:
+                    yield piece
+                if end:
+                    return
+        except (openai.APITimeoutError, httpx2.TimeoutException):
+            reply.broken_by = f"{endpoint.host} fell silent"
+        except (openai.APIConnectionError, httpx2.RequestError):
+            reply.broken_by = f"the connection to {endpoint.host} broke"
+        except openai.APIError as error:
+            reply.broken_by = f"{endpoint.host} reported an error ({_said(endpoint, error.body)})"
+        except (json.JSONDecodeError, UnicodeDecodeError, ValidationError):
+            raise _not_a_completion(endpoint) from None
+
+
+def _open(client: openai.OpenAI, endpoint: Endpoint, question: Question) -> openai.Stream[Any]:
+    headers: dict[str, str | openai.Omit] = {name: value or openai.omit for name, value in endpoint.headers.items()}
+    headers = {name: value for name, value in headers.items() if name.lower() != "authorization"}
+    headers["Authorization"] = f"Bearer {endpoint.key}" if endpoint.key else openai.omit
+    messages: Any = question.messages()
+    fields = _fields(endpoint, question)
+    while True:
+        # Raised from None: the SDK's errors carry the request, and with it the key.
+        try:
+            return client.chat.completions.create(
+                model=endpoint.name, messages=messages, stream=True, extra_body=fields, extra_headers=headers
+            )
+        except openai.APIStatusError as error:
+            said, status = _said(endpoint, error.body), error.status_code
+            lacking = [name for name, sign in _DISPENSABLE.items() if name in fields and re.search(sign, said, re.I)]
+            if status in (400, 404, 422) and lacking:
+                del fields[lacking[0]]
+                continue
+            cause = _STATUS.get(status, "had an error of its own" if status >= 500 else "rejected the request")
+            advice = endpoint.key_advice if status == 401 else ""
+            message = f"{endpoint.model} failed: {endpoint.host} {cause} (HTTP {status}: {said}). {advice}"
+            raise ModelFailed(message.strip()) from None
+        except openai.APITimeoutError:
+            raise ModelFailed(f"{endpoint.model} failed: {endpoint.host} did not answer in time.") from None
+        except openai.APIConnectionError as error:
+            advice = "Is the server running?" if endpoint.on_loopback else "Check the network and the address."
+            cause = endpoint.hide(str(error.__cause__ or error)).rstrip(".")
+            raise ModelFailed(f"{endpoint.model} failed: cannot reach {endpoint.host} ({cause}). {advice}") from None
+
+
+def _fields(endpoint: Endpoint, question: Question) -> dict[str, Any]:
+    provider, sampling = endpoint.provider, question.sampling
+    fields: dict[str, Any] = {"stream_options": {"include_usage": True}, **endpoint.extra}
+    if sampling.temperature is not None:
+        fields["temperature"] = sampling.temperature
+    if sampling.max_tokens is not None:
+        fields[provider.length_field] = sampling.max_tokens
+    if question.schema is not None:
+        fields["response_format"] = {"type": provider.json_mode}
+        if provider.json_mode == "json_schema":
+            # Anthropic ignores a schema that is not strict.
+            fields["response_format"]["json_schema"] = {"name": "answer", "strict": True, "schema": question.schema}
+        fields |= provider.with_schema
+    return fields
+
+
+def _take(chunk: _Chunk, reply: Reply) -> None:
+    reply.begun = True
+    if (usage := chunk.usage) and usage.prompt_tokens:
+        # Gemini bills its thinking as output, and counts it only in the total.
+        beyond_prompt = (usage.total_tokens or 0) - usage.prompt_tokens
+        reply.tokens = usage.prompt_tokens, max(usage.completion_tokens or 0, beyond_prompt)
+    for choice in (chunk.choices or [])[:1]:
+        words = choice.delta or choice.message or _Words()
+        # JSON can carry half a surrogate pair, which no file or terminal takes.
+        reply.text += (words.content or "").encode(errors="replace").decode()
+        reply.refusal += (words.refusal or "").encode(errors="replace").decode()
+        reply.finish = choice.finish_reason or reply.finish or ("stop" if choice.message and not choice.delta else None)
+
+
+def _whole_body(endpoint: Endpoint, response: httpx2.Response) -> object:
+    body = json.loads(response.read())
+    if isinstance(body, dict) and body.get("choices") is not None and not body.get("error"):
+        return body
+    if isinstance(body, dict) and body.keys() & {"error", "message", "detail"}:
+        raise ModelFailed(f"{endpoint.model} failed: {endpoint.host} reported an error ({_said(endpoint, body)}).")
+    raise _not_a_completion(endpoint)
+
+
+def _not_a_completion(endpoint: Endpoint) -> ModelFailed:
+    return ModelFailed(
+        f"{endpoint.model} failed: what {endpoint.host} sent is not a chat completion. "
+        "Check the address, which usually ends in /v1."
+    )
+
+
+def _said(endpoint: Endpoint, body: object) -> str:
+    """The sentence in an error body. Gemini wraps its error in a list."""
+    if isinstance(body, list) and body:
+        return _said(endpoint, body[0])
+    if isinstance(body, dict) and (inner := body.get("error") or body.get("message") or body.get("detail")):
+        return _said(endpoint, inner)
+    text = "".join(c if c.isprintable() else " " for c in endpoint.hide(str(body or "no reason given")))
+    return " ".join(text.split())[:400].rstrip(".")
