@@ -47,6 +47,7 @@ _HANGUL = "\uac00-\ud7a3"
 # \w leaves out combining accents and the vowel signs of Hebrew, Arabic and Indic scripts.
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _TOKEN = re.compile(f"(?:[^\\W_{UNSPACED}{_HANGUL}]|[{_MARKS}])++|[{_HANGUL}]+|\\n[ \\t\\r]*+\\n|\\S")
+_PLAIN = re.compile("[A-Za-z0-9 ]*")  # most names, which can skip the slower general path
 _PARTICLES = re.compile(
     "(?:씨|님)?이?(?:은|는|가|을|를|의|에게서?|한테서?|께서?|에서?|와|과|랑|하고|으?로|도|만|부터|까지|보다|처럼|마저|조차"
     "|아|야|여|나|다|라고|라는|었다|였다|입니다){0,2}"
@@ -122,6 +123,7 @@ class Names:
         """What `find` gives, each with whether it is beyond doubt: `Mr. Hale` may be Tom Hale's father."""
         tokens = _Text(text)
         found: list[tuple[Mention, bool]] = []
+        namesakes: set[_Words] = set()
         at = free = 0
         while at < len(tokens.words):
             forms, stop, end = self._longest(tokens, at)
@@ -135,8 +137,14 @@ class Names:
                 while form.entity.kind == "character" and first > free and _is_title(tokens, first - 1):
                     first -= 1
                 sure = _judge(form, tokens, first, at, stop)
-                if sure is not None:
-                    shared = any(other.part == "given" and other.entity.id != form.entity.id for other in forms)
+                if sure is None and form.part == "given" and tokens.word(stop).istitle():
+                    # Once a Tom Sawyer has come in, `Tom` may no longer be Tom Hale.
+                    namesakes.add(form.words)
+                elif sure is not None:
+                    shared = any(
+                        other.part == "given" and (other.entity.id != form.entity.id or other.words in namesakes)
+                        for other in forms
+                    )
                     found.append((Mention(form.entity.id, tokens.spans[first][0], end), sure and not shared))
             at = free = stop
         return found
@@ -216,15 +224,19 @@ def _same_case(named: str, written: str) -> bool:
     return named == written or named.islower() or (written.isupper() and len(written) > 2 and not everyday)
 
 
+def _words(name: str) -> _Words:
+    return tuple(name.split() if _PLAIN.fullmatch(name) else _Text(name).words)
+
+
 def _loose(name: str) -> _Words:
-    words = tuple(filter(None, to_id(name).split("-")))
+    words = tuple((name.lower() if _PLAIN.fullmatch(name) else to_id(name).replace("-", " ")).split())
     return words[1:] if len(words) > 1 and words[0] in _ARTICLES else words
 
 
 def _forms_of(entity: Entity) -> Iterator[_Form]:
     person = entity.kind == "character"
     for name in (entity.name, *entity.aliases):
-        words = tuple(_Text(name).words)
+        words = _words(name)
         if not any(word[0].isalnum() for word in words):
             continue
         article = len(words) > 1 and words[0].lower() in _ARTICLES
@@ -235,7 +247,7 @@ def _forms_of(entity: Entity) -> Iterator[_Form]:
         if article and len(words) > 2 and not (person and words[1].islower()):
             yield _Form(entity, words[1:], "shorter")
         elif person and not article:
-            yield from (_Form(entity, tuple(_Text(short).words), part) for short, part in _short_forms(name))
+            yield from (_Form(entity, _words(short), part) for short, part in _short_forms(name))
 
 
 def _short_forms(name: str) -> Iterator[tuple[str, str]]:

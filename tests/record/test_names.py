@@ -90,6 +90,10 @@ def test_a_likely_name_is_found_but_not_sure():
     assert NAMES.weigh("Mr. Quinn and Mara") == [(Mention("mara", 0, 9), False), (Mention("mara", 14, 18), True)]
 
 
+def test_a_stranger_with_the_same_given_name_brings_doubt():
+    assert NAMES.weigh("Tom Sawyer came. Tom sat.") == [(Mention("hale", 17, 20), False)]
+
+
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [

@@ -29,7 +29,7 @@ def deeds(sentence: Sentence) -> Iterator[Cue]:
             yield Cue(who, at, at - 1)
     for names, verb in _subjects(sentence):
         first = names[0]
-        if not _opens_clause(sentence, first) or lists["hedges"].within(words[:first]):
+        if not _opens_clause(sentence, first) or _is_hedged(sentence, first):
             continue
         speaks = lists["speech"].at(words, verb) and sentence.word(first - 1) != "as" and _quotes(sentence, first, verb)
         if speaks or _is_deed(sentence, verb):
@@ -44,8 +44,7 @@ def deaths(sentence: Sentence) -> Iterator[Cue]:
     retold = lists["earlier"].within(words) or lists["retold"].within(words) or any(map(_is_year, words))
     for names, verb in _subjects(sentence):
         known = lists["since"].before(words, names[0])
-        lead = words[: names[0] - known]
-        if not known and (not _opens_clause(sentence, names[0]) or lists["hedges"].within(lead)):
+        if not known and (not _opens_clause(sentence, names[0]) or _is_hedged(sentence, names[0])):
             continue
         verb = _last_in_series(sentence, verb)
         backstory = lists["past_deaths"].at(words, verb)
@@ -100,19 +99,30 @@ def _is_year(word: str) -> bool:
 
 
 def _opens_clause(sentence: Sentence, at: int) -> bool:
-    before = sentence.word(at - 1)
-    return before in (*_STOPS, SPEECH) or bool(english()["clause_openers"].at(sentence.words, at - 1))
+    lists, before, lead = english(), sentence.word(at - 1), sentence.words[:at]
+    if before == "and" and at > 1:
+        # Without a verb before it, "and" joins nouns: "the talk between her and Pete died".
+        verbs = ("past", "present", "past_tense", "present_tense")
+        return SPEECH in lead or any(word.endswith("ed") for word in lead) or any(lists[v].within(lead) for v in verbs)
+    placed = at == 3 and lists["placings"].at(lead, 0)
+    return before in (*_STOPS, SPEECH) or bool(placed or lists["clause_openers"].at(lead, at - 1))
+
+
+def _is_hedged(sentence: Sentence, at: int) -> bool:
+    lead = sentence.words[:at]
+    clause = lead[max((place for place, word in enumerate(lead) if word == ","), default=0) :]
+    return english()["hedges"].within(lead) or english()["subordinators"].within(clause)
 
 
 def _ends_tag(sentence: Sentence, name: int) -> bool:
     """Whether the name is the speaker in `"Sit down," said Pete`."""
     lists, words, verb = english(), sentence.words, name - 1
     return (
-        bool(lists["speech"].at(words, verb) or lists["deeds"].at(words, verb))
+        bool(lists["speech"].at(words, verb) or lists["voicings"].at(words, verb))
         and SPEECH in words[max(0, verb - 2) : verb]
         and words[verb - 1] in (SPEECH, ",", "—")
         and sentence.word(name + 1) not in ("'s", "'", "-")
-        and not lists["hedges"].within(words[:verb])
+        and not _is_hedged(sentence, verb)
     )
 
 
@@ -126,9 +136,10 @@ def _quotes(sentence: Sentence, name: int, verb: int) -> bool:
 
 def _is_deed(sentence: Sentence, verb: int) -> bool:
     lists, words = english(), sentence.words
-    if sentence.word(verb) in ("was", "were", "is", "are"):
-        return bool(lists["doing"].at(words, verb + 1)) and not lists["not_deeds"].at(words, verb + 2)
-    return bool(lists["deeds"].at(words, verb)) and not lists["not_deeds"].at(words, verb + 1)
+    ongoing = sentence.word(verb) in ("was", "were", "is", "are")
+    verb += ongoing
+    figurative = lists["not_deeds"].at(words, verb) or lists["not_deeds"].at(words, verb + 1)
+    return bool(lists["doing" if ongoing else "deeds"].at(words, verb)) and not figurative
 
 
 def _last_in_series(sentence: Sentence, verb: int) -> int:
@@ -159,6 +170,7 @@ def _is_victim(sentence: Sentence, at: int) -> bool:
         return False
     verb = at - 1 - (sentence.word(at - 2) in ("had", "has"))
     killer = verb - (1 if sentence.word(verb - 1) == NAME else lists["killers"].before(words, verb))
-    if killer == verb or not _opens_clause(sentence, killer) or lists["hedges"].within(words[:killer]):
+    if killer == verb or not _opens_clause(sentence, killer) or _is_hedged(sentence, killer):
         return False
-    return _is_literal(sentence, at + 1 + outcome)
+    after = at + 1 + outcome
+    return lists["weapons"].within(words[after:]) if sentence.word(after) == "with" else _is_literal(sentence, after)

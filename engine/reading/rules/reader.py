@@ -15,6 +15,7 @@ from storygraph.schema.facts import Fact, Verb
 
 # The cues look back over a sentence from each name in it, and nothing so long is plain.
 _LONGEST_SENTENCE = 200
+_OPENING = 3  # sentences
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’»)]?(?=\s)|[。！？।؟][」』”]?|\n(?=[ \t\r]*+\n)")
 _DESCRIPTION = re.compile(r"(?:[Tt]he|[Aa]n?)\s+[a-z]")
 
@@ -49,9 +50,13 @@ def _events(prose: str, scene: Sequence[Sentence]) -> Iterator[tuple[int, Fact]]
     """Each character's first deed, death, and first deed after that, with their offsets."""
     acted: set[str] = set()
     dead: set[str] = set()
+    opening = scene[:_OPENING]
     for sentence, verb, cue in _cues(scene):
         if cue.who in (acted if verb == "acts" else dead):
             continue
+        # Well into a scene in which he has done nothing, "Pete died" retells a death and is not a second one.
+        retold = cue.who not in acted and sentence not in opening and sentence.words[cue.verb] in ("died", "was")
+        past = verb == "dies" and (cue.past or retold)
         if verb == "acts":
             acted.add(cue.who)
         else:
@@ -59,7 +64,7 @@ def _events(prose: str, scene: Sequence[Sentence]) -> Iterator[tuple[int, Fact]]
             acted.discard(cue.who)
         first, last = sorted((cue.name, cue.verb))
         quote = sentence.quote(prose, first, last)
-        yield sentence.spans[last][0], Fact(fact=verb, who=cue.who, past=cue.past, quote=quote)
+        yield sentence.spans[last][0], Fact(fact=verb, who=cue.who, past=past, quote=quote)
 
 
 def _cues(scene: Sequence[Sentence]) -> Iterator[tuple[Sentence, Verb, cues.Cue]]:

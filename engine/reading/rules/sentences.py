@@ -21,7 +21,6 @@ MAX_QUOTE = 300
 _UNBROKEN = re.compile(r"\S{60,}")
 _PLAIN = str.maketrans({"’": "'", "*": " ", "_": " ", "\n": " ", "\r": " ", "\t": " ", "\ufeff": " "})
 _DASH = re.compile("--|[—–]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ def sentences(prose: str, mentions: Sequence[tuple[Mention, bool]]) -> Iterator[
 
 def _masked(paragraph: str, offset: int, mentions: Sequence[tuple[Mention, bool]]) -> tuple[str, dict[int, _StandIn]]:
     """The paragraph at its own length with names and asides blanked, and what each blank stands for, by offset."""
-    plain = _DASH.sub(lambda dash: "—".ljust(len(dash[0])), _SURROGATE.sub(" ", paragraph).translate(_PLAIN))
+    plain = _DASH.sub(lambda dash: "—".ljust(len(dash[0])), paragraph.translate(_PLAIN))
     letters = list(plain)
     stand_ins: dict[int, _StandIn] = {}
     hidden = bytearray(len(paragraph))

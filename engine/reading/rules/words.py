@@ -35,7 +35,7 @@ class Phrases:
 
 @cache
 def english() -> dict[str, Phrases]:
-    """Each list by its name. The verbs give `speech`, `deeds`, `doing` (-ing forms), `present` and `past`."""
+    """Each list by its name. The verbs also give `doing` (-ing forms), `present` and `past`."""
     data = tomllib.loads(files(__package__).joinpath("english.toml").read_text(encoding="utf-8"))
     lists = {name: entries.split(",") for name, entries in data["phrases"].items()}
     for name, entries in data["verbs"].items():
@@ -46,4 +46,5 @@ def english() -> dict[str, Phrases]:
             lists.setdefault("present", []).append(present)
             lists.setdefault("past", []).append(past)
             lists.setdefault("doing", []).extend(doing)
+    lists["deeds"] += lists["voicings"]
     return {name: Phrases(entries) for name, entries in lists.items()}
