@@ -8,7 +8,7 @@ import typer
 from rich.table import Table
 
 from storygraph.cli.options import AsJson, story_folder
-from storygraph.cli.screen import out, print_json
+from storygraph.cli.screen import out, plain, print_json
 
 if TYPE_CHECKING:
     from storygraph.engine.models.costs import Costs, Tally
@@ -28,7 +28,7 @@ def cost(ctx: typer.Context, as_json: AsJson = False) -> None:
         return
     out.print(_table(costs) if costs.total.calls else "No model has answered a call for this story yet.")
     for remark in _remarks(costs):
-        out.print(remark)
+        out.print(plain(remark))
 
 
 def _table(costs: "Costs") -> Table:
@@ -44,7 +44,7 @@ def _table(costs: "Costs") -> Table:
     ):
         table.add_row(heading, style="bold")
         for name, tally in tallies.items():
-            table.add_row(f"  {name}", *_cells(tally, priced))
+            table.add_row(f"  {plain(name)}", *_cells(tally, priced))
     table.add_row("Total", *_cells(costs.total, priced), style="bold")
     return table
 
@@ -68,7 +68,7 @@ def _remarks(costs: "Costs") -> list[str]:
     }
     remarks += [f"{what}: {count}." for what, count in counts.items() if count]
     remarks += [
-        f'No price is set for {model}. In story.toml, give input and output per million tokens under [prices."{model}"].'
+        f'{model} has no price. In story.toml, give input and output per million tokens under [prices."{model}"].'
         for model in costs.unpriced
     ]
     return remarks + [f"{file} cannot be read, and is left out." for file in costs.unreadable]

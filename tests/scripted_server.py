@@ -89,7 +89,8 @@ class _Handler(BaseHTTPRequestHandler):
         # Promising a byte that never comes is what a dropped connection looks like to the client.
         headers = {"Content-Type": kind, "Content-Length": str(len(body) + reply.broken), "Connection": "close"}
         if reply.status != 200:
-            headers["Retry-After"] = "0"
+            # The SDK takes a Retry-After of 0 for none, and then waits half a second.
+            headers["Retry-After-Ms"] = "1"
         self.send_response(reply.status)
         for name, value in (headers | reply.headers).items():
             self.send_header(name, value)

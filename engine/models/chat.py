@@ -56,11 +56,7 @@ class _Chunk(BaseModel):
 
 def stream(endpoint: Endpoint, question: Question, reply: Reply) -> Iterator[str]:
     """Fill `reply`, yielding each piece of its text. A stream that breaks leaves it without a finish."""
-    # A proxy named in the environment cannot reach this machine's loopback, and should not see the story.
-    http = openai.DefaultHttpxClient(trust_env=not endpoint.on_loopback)
-    # Given no key, the SDK takes OpenAI's from the environment. The header is set for each request instead.
-    client = openai.OpenAI(base_url=endpoint.url, api_key="-", admin_api_key="", max_retries=RETRIES, http_client=http)
-    with client, _open(client, endpoint, question) as chunks:
+    with _client(endpoint) as client, _open(client, endpoint, question) as chunks:
         try:
             # Some servers answer a request for a stream with one body, and OpenRouter sends errors so.
             whole = re.search("/json|html", chunks.response.headers.get("content-type", ""))
@@ -82,6 +78,23 @@ def stream(endpoint: Endpoint, question: Question, reply: Reply) -> Iterator[str
             reply.broken_by = f"{endpoint.host} reported an error ({_said(endpoint, error.body)})"
         except (json.JSONDecodeError, UnicodeDecodeError, ValidationError):
             raise _not_a_completion(endpoint) from None
+
+
+def _client(endpoint: Endpoint) -> openai.OpenAI:
+    try:
+        # A proxy named in the environment cannot reach this machine's loopback, and should not see the story.
+        http = openai.DefaultHttpxClient(trust_env=not endpoint.on_loopback)
+    except (ImportError, OSError, ValueError):
+        raise ModelFailed(
+            f"{endpoint.model} failed: the environment's proxy or certificate settings cannot be used. "
+            "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE. A SOCKS proxy needs the socksio package."
+        ) from None
+    # A processor can take longer over a prompt than the SDK's ten minutes.
+    timeout = httpx2.Timeout(None, connect=5) if endpoint.on_loopback else openai.DEFAULT_TIMEOUT
+    # Given no key, the SDK takes OpenAI's from the environment. The header is set for each request instead.
+    return openai.OpenAI(
+        base_url=endpoint.url, api_key="-", admin_api_key="", timeout=timeout, max_retries=RETRIES, http_client=http
+    )
 
 
 def _open(client: openai.OpenAI, endpoint: Endpoint, question: Question) -> openai.Stream[Any]:

@@ -16,6 +16,8 @@ from storygraph.engine.models.weights import Source
 _EXTRA = ("xllamacpp", "gguf", "huggingface_hub", "numpy")
 _CONTEXT_STEP = 2_048
 _REPLY_TOKENS = 4_096
+# What SmolLM2 was trained on. More would only take memory.
+_TRY_OUT_CONTEXT = 8_192
 # Small models loop. DRY penalises a repeated run of tokens, and the mild flat penalty a repeated word.
 _AGAINST_LOOPS = {"repeat_penalty": 1.1, "repeat_last_n": 256, "dry_multiplier": 0.8}
 
@@ -47,10 +49,12 @@ class Runner:
 
         prose = question.schema is None
         stop_after = question.words if source.converted and prose else None
-        room = _REPLY_TOKENS if stop_after is None else 0
-        limit = question.sampling.max_tokens or max(room, 3 * (question.words or 0) + 300)
+        # Without a limit, a model that loops would write until its context is full.
+        ample = 3 * (question.words or 0) + 300
+        limit = question.sampling.max_tokens or (ample if stop_after else max(ample, _REPLY_TOKENS))
         # Small vocabularies spend more tokens on a text than the estimate allows for.
-        self._load(path, estimate_tokens(question.text) * 5 // 4 + limit)
+        needed = estimate_tokens(question.text) * 5 // 4 + limit
+        self._load(path, min(needed, _TRY_OUT_CONTEXT) if source.converted else needed)
         extra = {"max_tokens": limit, **(_AGAINST_LOOPS if source.converted and prose else {})}
         url = f"{self._server.listening_address}/v1"
         return Endpoint(

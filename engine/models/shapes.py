@@ -38,7 +38,7 @@ def schema_of(shape: type[BaseModel], strict: bool = True) -> dict[str, Any]:
             return plain(source["$defs"][reference.rpartition("/")[2]] | beside, (*within, reference))
         if "prefixItems" in node or (node.get("type") == "object" and "properties" not in node):
             raise TypeError(f"{shape.__name__} holds a dict or a fixed tuple, which not every provider takes")
-        kept = {key: node[key] for key in ("description", "type", "enum") if key in node}
+        kept: dict[str, Any] = {key: node[key] for key in ("description", "type", "enum") if key in node}
         if "const" in node:
             kept["enum"] = [node["const"]]
         if choices := node.get("anyOf") or node.get("oneOf"):
