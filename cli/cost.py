@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 import typer
+from rich.padding import Padding
 from rich.table import Table
 
 from storygraph.cli.options import AsJson, story_folder
@@ -44,7 +45,7 @@ def _table(costs: "Costs") -> Table:
     ):
         table.add_row(heading, style="bold")
         for name, tally in tallies.items():
-            table.add_row(f"  {plain(name)}", *_cells(tally, priced))
+            table.add_row(Padding.indent(plain(name), 2), *_cells(tally, priced))
     table.add_row("Total", *_cells(costs.total, priced), style="bold")
     return table
 
