@@ -1,0 +1,48 @@
+"""The `storygraph` command. Each command imports the engine when it runs, so that `--help` loads nothing heavy."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from storygraph.cli import checking
+from storygraph.cli.screen import aside, plain
+from storygraph.engine.errors import StorygraphError
+
+app = typer.Typer(
+    help="Keep a story in a knowledge graph, write from it, and prove its contradictions.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _choose_story(
+    ctx: typer.Context,
+    folder: Annotated[
+        Path | None,
+        typer.Option(
+            "-C", metavar="FOLDER", help="The story. Without it, the nearest folder upward with a story.toml."
+        ),
+    ] = None,
+) -> None:
+    ctx.obj = folder
+
+
+app.command()(checking.check)
+app.command()(checking.query)
+
+
+def main() -> None:
+    try:
+        app(prog_name="storygraph")
+    except StorygraphError as error:
+        aside.print(plain(str(error)))
+        sys.exit(error.exit_code)
+    except OSError as error:
+        aside.print(plain(f"{error.filename}: {error.strerror}" if error.filename else str(error)))
+        sys.exit(StorygraphError.exit_code)

@@ -1,0 +1,3 @@
+UNWIND $rows AS gone
+MATCH (node:<label> {id: gone})
+DETACH DELETE node

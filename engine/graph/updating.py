@@ -1,0 +1,52 @@
+"""Bringing a store up to date with a projection, writing only what differs."""
+
+from collections import defaultdict
+from typing import Any
+
+from storygraph.engine.graph.embedded import Run
+from storygraph.engine.graph.projection import Address, Node
+from storygraph.engine.graph.queries import query
+from storygraph.schema.entities import KINDS
+
+# A second label, by which a query takes in several kinds of node at once.
+FAMILY = {kind.title(): "Entity" for kind in KINDS} | {"Scene": "Source", "Bible": "Source"}
+LABELS = (*FAMILY, "Chapter", "Paradox")
+
+
+def update(run: Run, scope: str, nodes: list[Node]) -> None:
+    def identity(address: Address) -> str:
+        return f"{scope}:{address.label.lower()}:{address.key}"
+
+    def write(name: str, rows: list[Any], **labels: str) -> None:
+        if rows:
+            run(query(f"projection/{name}", **labels), {"story": scope, "rows": rows})
+
+    stored = {
+        row["id"]: (label, row["digest"])
+        for label in LABELS
+        for row in run(query("projection/digests", label=label), {"story": scope})
+    }
+    changed: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    edges: dict[tuple[str, str, str], list[dict[str, Any]]] = defaultdict(list)
+    outdated = []
+    for node in nodes:
+        owner, digest = identity(node.address), node.digest()
+        if known := stored.pop(owner, None):
+            if known[1] == digest:
+                continue
+            outdated.append(owner)
+        properties = node.properties | {"story": scope, "key": node.address.key, "digest": digest}
+        changed[node.address.label].append({"id": owner, "properties": properties})
+        for edge in node.edges:
+            ends = {"start": identity(edge.start), "finish": identity(edge.end)}
+            edges[edge.type, edge.start.label, edge.end.label].append(
+                ends | {"properties": edge.properties | {"owner": owner}}
+            )
+
+    for label in LABELS:
+        write("delete-nodes", [owner for owner, known in stored.items() if known[0] == label], label=label)
+    write("delete-edges", [*outdated, *stored])
+    for label, rows in changed.items():
+        write("write-nodes", rows, label=label, family=FAMILY.get(label, label))
+    for (edge_type, start, finish), rows in edges.items():
+        write("write-edges", rows, type=edge_type, start=start, finish=finish)
