@@ -1,0 +1,4 @@
+// The story's title.
+MATCH (story:Story)
+WHERE story.story = $story
+RETURN story.name AS name

@@ -1,0 +1,92 @@
+"""`structural/`: an editor's notes on the story, written from its graph."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+from storygraph.engine.errors import BadInput
+from storygraph.engine.exchange import markup, promises
+from storygraph.engine.exchange.book import Book
+from storygraph.engine.exchange.diagram import draw
+from storygraph.engine.exchange.knowledge import Knowledge
+from storygraph.engine.exchange.ledger import answers, ledger
+from storygraph.engine.exchange.seal import save
+from storygraph.engine.exchange.sequence import Sequence
+from storygraph.engine.exchange.standing import Standing
+from storygraph.engine.exchange.timetable import timetable
+from storygraph.engine.graph.story_graph import StoryGraph
+from storygraph.engine.record.locks import held_still
+
+STRUCTURAL = "structural"
+PAGES = (
+    "graph",
+    "time-constants",
+    "history",
+    "obligations",
+    "motifs",
+    "scene-ledger",
+    "character-interiority",
+    "reader-state",
+)
+
+
+@dataclass(frozen=True)
+class Exported:
+    written: tuple[str, ...]  # the files that changed, by their path within the story
+    set_aside: dict[str, str]  # a file that was edited by hand, and where it is now
+
+
+def export_markdown(graph: StoryGraph) -> Exported:
+    """Takes no writer's lock, so a writer may call it while holding one."""
+    notes = _notes(Book(graph))
+    texts = {f"{STRUCTURAL}/{page}.md": _render(page, notes) for page in PAGES}
+    if (graph.folder / STRUCTURAL).is_file():
+        raise BadInput("the notes go in a folder of this name. Rename this file", STRUCTURAL)
+    # Two exports at once could otherwise set one's file aside over the other's.
+    with held_still(graph.folder):
+        saved = {file: save(graph.folder, file, text) for file, text in texts.items()}
+    return Exported(
+        written=tuple(file for file, outcome in saved.items() if outcome.written),
+        set_aside={file: outcome.set_aside for file, outcome in saved.items() if outcome.set_aside},
+    )
+
+
+def _notes(book: Book) -> dict[str, Any]:
+    sequence = Sequence(book)
+    standing = Standing(book, sequence)
+    return {
+        "book": book,
+        "sequence": sequence,
+        "standing": standing,
+        "knowledge": Knowledge(book, sequence, standing),
+        "diagram": draw(book, standing),
+        "timetable": timetable(book, sequence),
+        "promises": promises.Promises(book),
+        "motifs": promises.motifs(book),
+        "ledger": ledger(book),
+        "answers": answers(book),
+    }
+
+
+def _render(page: str, notes: dict[str, Any]) -> str:
+    text = _templates().get_template(page).render(notes)
+    # The templates leave a blank line around whatever may be missing.
+    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+
+
+@cache
+def _templates() -> Environment:
+    folder = files("storygraph.engine.exchange") / "templates"
+    templates = Environment(
+        loader=FunctionLoader(lambda name: (folder / f"{name}.jinja").read_text(encoding="utf-8")),
+        undefined=StrictUndefined,
+        line_statement_prefix="%",
+    )
+    grammar = (markup.upper_first, markup.sentence, markup.quoted, markup.listed, markup.counted, markup.duration)
+    templates.filters.update({function.__name__: function for function in grammar})
+    templates.globals.update({name: value for name, value in vars(promises).items() if name.isupper()})
+    return templates
