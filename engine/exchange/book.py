@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from storygraph.engine.exchange.markup import link, literal
+from storygraph.engine.exchange.wording import worded
 from storygraph.engine.graph.embedded import Row
 from storygraph.engine.graph.moments import place_of
 from storygraph.engine.graph.story_graph import StoryGraph
@@ -77,6 +78,7 @@ class Fact:
     subject: Entity
     other: Entity | None
     says: str
+    record: str  # the graph's own sentence, for comparing a claim with the facts
     scene: Scene | None
     cite: str
     quote: str
@@ -157,23 +159,31 @@ class Book:
             link=link(place_of(row["told"]), row["file"]),
             place=self._entities.get(row["place"]),
             pov=self._entities.get(row["pov"]),
-            **{key: literal(row[key]) for key in ("chapter_name", "summary", "timing")},
+            chapter_name=literal(row["chapter_name"]),
+            summary=literal(row["summary"]),
+            timing=literal(row["timing"]),
             **{key: row[key] for key in ("chapter", "mode", "tense", "opens_line", "day", "date", "at", "earlier")},
             **{key: row[key] for key in ("unread", "edited", "held")},
         )
 
     def _fact(self, row: Row) -> Fact:
+        subject, other = self._entities[row["subject"]], self._entities.get(row["other"])
         return Fact(
             verb="tells" if row["edge"] == "TELLS" else row["verb"],
             mode=_MODES.get(row["edge"], "real"),
             plain_term=row["term"] or "",
-            subject=self._entities[row["subject"]],
-            other=self._entities.get(row["other"]),
+            subject=subject,
+            other=other,
+            says=literal(worded(row, subject.plain_name, other.plain_name if other else None)),
+            record=row["says"].casefold(),
             scene=self._scenes.get(row["scene"]),
             cite=self._cite(row) + (" (since reworded)" if row["stale"] else ""),
-            **{key: literal(row[key]) for key in ("says", "quote", "term", "value", "source")},
+            quote=literal(row["quote"]),
+            term=literal(row["term"]),
+            value=literal(row["value"]),
+            source=literal(row["source"]),
             **{key: row[key] for key in ("told", "at", "earlier", "past", "stale")},
-            **{key: row[key] or False for key in ("shared", "ends", "untold", "change", "many")},
+            **{key: row[key] for key in ("shared", "ends", "untold", "change", "many")},
         )
 
 

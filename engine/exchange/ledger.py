@@ -7,6 +7,7 @@ from storygraph.engine.exchange.book import Book, Entity, Fact, Scene, grouped
 from storygraph.engine.exchange.promises import settles
 
 _CHANGES = ("moves", "dies", "revives", "gets", "loses", "destroyed", "restored", "relates", "learns", "forgets")
+_STEPS = {"introduced": "opens", "developed": "advances", "resolved": "resolves", "abandoned": "abandons"}
 
 
 @dataclass
@@ -15,16 +16,26 @@ class Entry:
     changes: list[Fact] = field(default_factory=list)
     established: list[Fact] = field(default_factory=list)  # true, though nothing changes here
     backstory: list[Fact] = field(default_factory=list)
+    retold: list[Fact] = field(default_factory=list)
     claimed: list[Fact] = field(default_factory=list)
     imagined: list[Fact] = field(default_factory=list)
     revealed: list[Fact] = field(default_factory=list)
     threads: list[Fact] = field(default_factory=list)
-    left_open: list[Entity] = field(default_factory=list)  # the most lately touched first
+    left_open: list[Entity] = field(default_factory=list)  # and not touched here; the most lately touched first
     stale: int = 0
 
     @property
+    def steps(self) -> dict[str, list[Entity]]:
+        """Each thread that the scene touches, under what the scene does with it."""
+        steps = grouped(self.threads, lambda fact: _STEPS[fact.term])
+        return {step: list(dict.fromkeys(fact.subject for fact in facts)) for step, facts in steps.items()}
+
+    @property
     def shown(self) -> list[Fact]:
-        return sorted([*self.events, *self.changes, *self.established], key=lambda fact: fact.told)
+        """An event that is given a cause here needs no second sentence to say that it happens."""
+        caused = {fact.other for fact in self.established if fact.verb == "causes"}
+        events = (fact for fact in self.events if fact.subject not in caused)
+        return sorted([*events, *self.changes, *self.established], key=lambda fact: fact.told)
 
 
 def ledger(book: Book) -> dict[Scene | None, Entry]:
@@ -46,21 +57,21 @@ def ledger(book: Book) -> dict[Scene | None, Entry]:
     for entry in entries.values():
         for fact in entry.threads:
             still_open.pop(fact.subject, None)
-            if not settles(fact):
-                still_open[fact.subject] = None
         entry.left_open = list(reversed(still_open))
+        last_steps = {fact.subject: fact for fact in entry.threads}
+        still_open |= {thread: None for thread, fact in last_steps.items() if not settles(fact)}
     return entries
 
 
 def _part(entry: Entry, fact: Fact, repeated: bool) -> list[Fact] | None:
     if fact.verb == "thread":
-        return None if entry.threads and entry.threads[-1].gist == fact.gist else entry.threads
+        return entry.threads
     if fact.verb == "revealed":
         return None if repeated else entry.revealed
     if fact.verb not in (*_CHANGES, "happens", "trait", "causes", "precedes"):
         return None
     if fact.backstory:
-        return entry.backstory
+        return entry.retold if repeated else entry.backstory
     if fact.verb == "happens":
         return entry.events
     # A relation that is first named in a scene has seldom begun there.
@@ -74,10 +85,10 @@ def answers(book: Book) -> defaultdict[Fact, list[Fact]]:
 
     def topic(fact: Fact) -> tuple[Entity, str]:
         # A claim's edge keeps only its sentence, in which a trait's value follows the colon.
-        return fact.subject, (fact.says.rpartition(": ")[0] if fact.verb == "trait" else fact.says).casefold()
+        return fact.subject, fact.record.rpartition(": ")[0] if fact.verb == "trait" else fact.record
 
     real = grouped(book.of(*_CHANGES, "happens", "trait", "causes", "precedes"), topic)
     found: defaultdict[Fact, list[Fact]] = defaultdict(list)
     for claim in book.unreal:
-        found[claim] = list({fact.says: fact for fact in reversed(real[topic(claim)])}.values())[::-1]
+        found[claim] = list({fact.record: fact for fact in reversed(real[topic(claim)])}.values())[::-1]
     return found

@@ -18,6 +18,7 @@ from storygraph.engine.exchange.seal import save
 from storygraph.engine.exchange.sequence import Sequence
 from storygraph.engine.exchange.standing import Standing
 from storygraph.engine.exchange.timetable import timetable
+from storygraph.engine.exchange.wording import related
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.record.locks import held_still
 
@@ -78,15 +79,17 @@ def _render(page: str, notes: dict[str, Any]) -> str:
     return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 
+def _source(name: str) -> str:
+    source = (files("storygraph.engine.exchange") / "templates" / f"{name}.jinja").read_text(encoding="utf-8")
+    # Jinja would swallow the blank line after a `%` line, and Markdown needs it.
+    return source.replace("\n\n", "\n{##}\n")
+
+
 @cache
 def _templates() -> Environment:
-    folder = files("storygraph.engine.exchange") / "templates"
-    templates = Environment(
-        loader=FunctionLoader(lambda name: (folder / f"{name}.jinja").read_text(encoding="utf-8")),
-        undefined=StrictUndefined,
-        line_statement_prefix="%",
-    )
+    templates = Environment(loader=FunctionLoader(_source), undefined=StrictUndefined, line_statement_prefix="%")
     grammar = (markup.upper_first, markup.sentence, markup.quoted, markup.listed, markup.counted, markup.duration)
     templates.filters.update({function.__name__: function for function in grammar})
+    templates.globals["related"] = related
     templates.globals.update({name: value for name, value in vars(promises).items() if name.isupper()})
     return templates

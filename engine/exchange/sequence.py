@@ -51,7 +51,8 @@ class Sequence:
 
     def limits(self) -> dict[Scene, Scene]:
         """For each scene, the first in this order that is certainly later. One with none is left out."""
-        limits, settled = {}, 0
+        limits: dict[Scene, Scene] = {}
+        settled = 0
         for scene in self.scenes:
             limits |= dict.fromkeys(self._members(self._before[scene] & ~settled), scene)
             settled |= self._before[scene]

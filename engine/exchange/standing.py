@@ -29,7 +29,7 @@ class Relation:
 @dataclass(frozen=True)
 class Trait:
     key: str
-    values: list[Fact]
+    current: list[Fact]
     former: list[Fact]
 
 
@@ -63,11 +63,18 @@ def _custody(turns: list[Fact]) -> Custody:
     rivals = [
         got
         for got in former.values()
-        if not any(is_before(got, end) for end in endings if end.verb == "gets" or end.subject is got.subject)
+        if not any(_ends(end, got) for end in endings)
         # The bible says how things stand at the opening, so nothing older can unseat it.
         and got.scene is not None
     ]
     return Custody(list(holders.values()), None if holders else turns[-1], list(former.values()), rivals)
+
+
+def _ends(fact: Fact, got: Fact) -> bool:
+    if fact.verb == "gets":
+        return is_before(got, fact)
+    # A loss told as backstory has no place in time, but it follows the getting.
+    return fact.subject is got.subject and (is_before(got, fact) or (fact.past and fact.told > got.told))
 
 
 def _relations(facts: list[Fact]) -> list[Relation]:
