@@ -13,7 +13,8 @@ from storygraph.schema.fields import Id, Part
 
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::\d\d)?)?\s*(?:([ap])\.?\s?m\.?)?", re.IGNORECASE)
 _ISO_DATE = re.compile(r"(\d{3,4})(?:\s*[-/.年년]\s*(?:(\d\d?)(?:\s*[-/.月월]\s*(?:(\d\d?)\s*[日일.]?)?)?)?)?")
-_ALL_DIGITS = re.compile(r"(\d\d?)\s*[-/.]\s*(\d\d?)\s*[-/.]\s*(\d+)")
+_ALL_DIGITS = re.compile(r"(?<![\d:./-])(\d\d?) ?[-/. ] ?(\d\d?) ?[-/. ] ?(\d+)(?![\d:])")
+_PART_OF = re.compile(r"^(?:in )?(?:(?:early|mid|late)[- ]|(?:the )?(?:start|beginning|middle|end) of )?", re.I)
 _SEASON = re.compile(r"(?:the )?(?:early |late |mid-?)?(spring|summer|autumn|fall|winter)(?: of|,)? (\d{3,4})", re.I)
 _DayCount = Annotated[int, Field(ge=-(10**9), le=10**9)]
 
@@ -40,7 +41,8 @@ def days_of(text: str) -> tuple[int, int] | None:
         first, last = _span(int(season[2]), None, None)
         slack = 92 if season[1].lower() in ("winter", "summer") else 0
         return first - slack, last + slack
-    if digits := _ALL_DIGITS.fullmatch(plain):
+    plain = _PART_OF.sub("", plain)
+    if digits := _ALL_DIGITS.search(plain):
         one, other = int(digits[1]), int(digits[2])
         if len(digits[3]) < 3 or (one != other and max(one, other) <= 12):
             raise ValueError(f"'{text}' is ambiguous. Write it as year-month-day, or spell out the month")

@@ -115,16 +115,18 @@ class Chronology:
                 self._afterwords[scene.id] = self._unit(Lane.AFTERWORD, told)
 
     def _number_events(self, passages: dict[str | None, list[Passage]]) -> dict[str | None, list[Entity]]:
-        """An event is where it is first shown to happen, or else off the page. Returns those with a `when`, by scene."""
+        """An event is where it is first shown to happen, or off the page. Returns those with a `when`, by scene."""
         cast = self._story.cast
+        seen: set[str] = set()
         for scene, point in self._scenes.items():
             for passage in passages[scene]:
-                if passage.fact.fact == "happens" and passage.binds and not passage.fact.past:
+                if passage.fact.fact == "happens" and passage.mode == "real" and not passage.fact.past:
                     event = cast[passage.fact.subject]
-                    shown = self._statement(passage, f" in {point.name}")
-                    self._events.setdefault(
-                        event.id, _Point(point.unit, event.name, passage.told % SCENE_SPAN, (shown,))
-                    )
+                    # A stale showing places nothing, but rewording it must not move the event to a later one.
+                    if event.id not in seen and not passage.stale:
+                        shown = self._statement(passage, f" in {point.name}")
+                        self._events[event.id] = _Point(point.unit, event.name, passage.told % SCENE_SPAN, (shown,))
+                    seen.add(event.id)
         dated: dict[str | None, list[Entity]] = defaultdict(list)
         off_page = 0
         for event in (entity for entity in cast.entities.values() if entity.kind == "event"):
@@ -182,7 +184,8 @@ class Chronology:
             link = _link(start, here, said, f"{here.name}{hour} is {in_days(when.days)} {start.name}")
             self._claim(replace(link, days=(when.days, when.days)), scene)
             # Days that only space out the present line order nothing that the line does not.
-            if when.after or when.flashback or when.flashforward or start is not self._last_present or here.fact:
+            on_line = self.tense.get(scene or "") == "present" and here is self._scenes.get(scene or "")
+            if not on_line or start is not self._last_present:
                 self._roots.append(here.unit)
 
     def _anchor(self, here: _Point, when: When, said: Statement, tense: Tense) -> None:
@@ -206,7 +209,8 @@ class Chronology:
         event = self._events[ids[fact.subject]]
         if fact.to:
             cause = None if fact.past else " ".join(sorted([ids[fact.subject], ids[fact.to]]))
-            self._claim(_link(event, self._events[ids[fact.to]], said, said.says), scene, cause)
+            link = _link(event, self._events[ids[fact.to]], said, said.says)
+            self._claim(replace(link, meanwhile=event.fact is None and link.enters > 0), scene, cause)
         elif scene is None or (fact.past and scene in self._afterwords):
             link = _link(event, self._bible, said, f"{event.name} is in the past")
             self._before_next_present.append(_Claim(link, scene, None))

@@ -38,11 +38,12 @@ class EmbeddedStore:
         try:
             with self._graph.begin_read() as reading:
                 result = reading.cypher(cypher, params=parameters, timeout_ms=QUERY_SECONDS * 1000)
-                return [{"csv": result}] if isinstance(result, str) else result.to_list()
+                rows = [{"csv": result}] if isinstance(result, str) else result.to_list()
         except kglite.ReadOnlyError:
             raise BadInput("This query would write. The graph follows the story's files, so edit those.") from None
         except (kglite.KgError, ValueError, TypeError) as error:
             raise BadInput(f"The query failed: {error}") from None
+        return rows
 
     @contextmanager
     def transaction(self, keep: bool) -> Iterator[Run]:

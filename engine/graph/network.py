@@ -39,6 +39,7 @@ class Link:
     # A link between events leaves one scene at a fact and enters another at a fact.
     leaves: int = SCENE_SPAN
     enters: int = 0
+    meanwhile: bool = False  # `first` is off the page, so it may fall after the scene has begun
 
 
 _Arc: TypeAlias = tuple[int, int | None, Link]  # to a unit, at least so many days later, or just later
@@ -64,16 +65,31 @@ class Network:
 
     def add(self, link: Link) -> list[Link]:
         """Take the link in, or leave it out and return the contradiction that it would close."""
-        arcs: list[tuple[int, int, int | None]]
         if link.days:
-            arcs = [(link.first, link.then, link.days[0]), (link.then, link.first, -link.days[1])]
-        elif circle := self._circle(link, by_fact=True):
+            return self._fit(link, [(link.first, link.then, link.days[0]), (link.then, link.first, -link.days[1])])
+        if circle := self._circle(link, by_fact=True):
             return circle
-        elif self._circle(link, by_fact=False):
+        if self._circle(link, by_fact=False):
             self._within[link.first].append(link)
             return []
-        else:
-            arcs = [(link.first, link.then, None)]
+        if not (circle := self._fit(link, [(link.first, link.then, None)])):
+            self.later[link.first].append(link)
+        elif link.meanwhile and not (circle := self._fit(link, [(link.first, link.then, 0)])):
+            self._within[link.first].append(link)
+        return circle
+
+    def bounds(self, root: int) -> tuple[dict[int, int], dict[int, int]]:
+        """The earliest and the latest minute of each unit that has one, counted from the start of `root`'s day."""
+        # The latest times are the earliest times of the same network with the clock run backwards.
+        mirrored = [None if minute is None else DAY - 1 - minute for minute in self._minutes]
+        found = []
+        for arcs, minutes in ((self._forward, self._minutes), (self._backward, mirrored)):
+            times = {root: minutes[root] or 0}
+            deque(_push(times, arcs, minutes, root, arcs[root]), maxlen=0)
+            found.append(times)
+        return found[0], {unit: DAY - 1 - time for unit, time in found[1].items()}
+
+    def _fit(self, link: Link, arcs: list[tuple[int, int, int | None]]) -> list[Link]:
         for source, target, days in arcs:
             self._forward[source].append((target, days, link))
         before: dict[int, int] = {}
@@ -88,22 +104,10 @@ class Network:
                     return _unwound(trail)
         for source, target, days in arcs:
             self._backward[target].append((source, days, link))
-        if not link.days:
-            self.later[link.first].append(link)
         return []
 
-    def bounds(self, root: int) -> tuple[dict[int, int], dict[int, int]]:
-        """The earliest and the latest minute of each unit that has one, counted from the start of `root`'s day."""
-        # The latest times are the earliest times of the same network with the clock run backwards.
-        mirrored = [None if minute is None else DAY - 1 - minute for minute in self._minutes]
-        found = []
-        for arcs, minutes in ((self._forward, self._minutes), (self._backward, mirrored)):
-            times = {root: minutes[root] or 0}
-            deque(_push(times, arcs, minutes, root, arcs[root]), maxlen=0)
-            found.append(times)
-        return found[0], {unit: DAY - 1 - time for unit, time in found[1].items()}
-
     def _circle(self, link: Link, by_fact: bool) -> list[Link]:
+        """Of the ways round, the one with the fewest statements, since the author has to read each."""
         entered: dict[int, int] = {}
         queue: deque[tuple[Link, _Trail]] = deque([(link, None)])
         while queue:
@@ -114,14 +118,16 @@ class Network:
             if fact < entered.get(unit, SCENE_SPAN):
                 entered[unit] = fact
                 onward = self.later[unit] + self._within[unit] if by_fact else self.later[unit]
-                queue.extend((step, trail) for step in onward if fact <= step.leaves)
+                for step in onward:
+                    if fact <= step.leaves:
+                        (queue.append if step.grounds else queue.appendleft)((step, trail))
         return []
 
 
 def _push(
     times: dict[int, int], arcs: list[list[_Arc]], minutes: list[int | None], source: int, first_arcs: list[_Arc]
 ) -> Iterator[tuple[int, int | None, _Trail]]:
-    """Move units later until the arcs hold. Yields each move: the unit, its time before, and the links that led there."""
+    """Move units later until the arcs hold. Yields each move: the unit, its old time, and the links behind it."""
     queue: deque[tuple[int, int, list[_Arc], _Trail]] = deque([(source, times[source], first_arcs, None)])
     while queue:
         unit, time, onward, trail = queue.popleft()

@@ -60,7 +60,8 @@ def _in_scene(scene: Scene) -> list[Passage]:
             position = span.start
             origin = Origin(scene.id, scene.file, page.line(position))
         else:
-            origin = Origin(scene.id, scene.sheet.file, scene.sheet.line("facts", index))
+            path = ("facts", index, "quote") if fact.quote else ("facts", index)
+            origin = Origin(scene.id, scene.sheet.file, scene.sheet.line(*path))
         passages.append(
             Passage(
                 fact,

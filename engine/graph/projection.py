@@ -1,5 +1,6 @@
 """The nodes and edges that a story's files come to. `schema/graph.py` declares them."""
 
+import marshal
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -64,7 +65,9 @@ class Node:
     edges: list[Edge] = field(default_factory=list)
 
     def digest(self) -> str:
-        return digest(repr((self.properties, self.edges)).encode())
+        edges = [(edge.type, *edge.start, *edge.end, edge.properties) for edge in self.edges]
+        # Faster than repr. Unlike later versions, version 2 gives equal values equal bytes.
+        return digest(marshal.dumps((self.properties, edges), 2))
 
 
 _BIBLE = Address("Bible", "bible")
@@ -247,8 +250,10 @@ class _Projection:
         yield Edge(edge_type, subject, end, common | own)
 
     def _doubts(self, scene: Scene) -> Iterator[Edge]:
+        if not scene.facts.doubts:
+            return
+        page = Page(scene.prose)
         for index, doubt in enumerate(scene.facts.doubts):
-            page = Page(scene.prose)
             if span := page.find(doubt.quote):
                 against = doubt.against if doubt.against in self.story.scenes else None
                 end = _BIBLE if doubt.against == "bible" and not against else _source(against or scene.id)

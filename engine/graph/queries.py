@@ -39,7 +39,7 @@ def without_text(cypher: str) -> str:
 
 @cache
 def query(name: str, **labels: str) -> str:
-    """`cypher/NAME.cypher`. A label or an edge type cannot be a parameter, so `<name>` stands for one of the schema's."""
+    """`cypher/NAME.cypher`. A label or an edge type cannot be a parameter, so `<name>` stands for one."""
     text = _CYPHER.joinpath(*f"{name}.cypher".split("/")).read_text(encoding="utf-8")
     for slot, label in labels.items():
         text = text.replace(f"<{slot}>", label)

@@ -1,5 +1,6 @@
 """A story's graph, always up to date with its files."""
 
+import gc
 import hashlib
 import os
 import re
@@ -14,7 +15,7 @@ from storygraph.engine.errors import BadInput, GraphFailed
 from storygraph.engine.graph.embedded import EmbeddedStore, Row, Run
 from storygraph.engine.graph.projection import project
 from storygraph.engine.graph.queries import expand, query, without_text
-from storygraph.engine.graph.updating import update
+from storygraph.engine.graph.updating import constrain, update
 from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.folder import CACHE, Files, digest
 from storygraph.engine.record.loading import load_story
@@ -52,7 +53,8 @@ class StoryGraph:
         files = {**self.files, **{file: text.encode() for file, text in changed.items()}}
         with self._store.transaction(keep=False) as run:
             supposed = StoryGraph(self.folder, files, self._store, run)
-            update(run, self.scope, project(supposed.story))
+            with _collector_paused():
+                update(run, self.scope, project(supposed.story))
             yield supposed
 
     def _catch_up(self) -> None:
@@ -63,6 +65,7 @@ class StoryGraph:
         nodes = project(self.story)
         if [row["program"] for row in known] != [state["program"]]:
             self._store.clear()
+            constrain(self._store.run)
         with self._store.transaction(keep=True) as run:
             update(run, self.scope, nodes)
             run(query("projection/write-state"), {"story": self.scope, "name": self.story.settings.title, **state})
@@ -71,12 +74,25 @@ class StoryGraph:
 def open_graph(folder: Path) -> StoryGraph:
     store = EmbeddedStore(folder / CACHE / "graph.kgl")
     graph = StoryGraph(folder, current_files(folder), store, store.run)
-    try:
-        graph._catch_up()
-    except GraphFailed:
-        store.clear()
-        graph._catch_up()
+    with _collector_paused():
+        try:
+            graph._catch_up()
+        except GraphFailed:
+            store.clear()
+            graph._catch_up()
     return graph
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Projecting makes a great many objects and no cycles, and Python would search them for cycles again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _fingerprint(files: Files) -> str:
@@ -97,4 +113,5 @@ def _program() -> str:
         for file in package_files(part).iterdir()
         if file.name.endswith(".py")
     }
+    sources |= {file.name: file.read_bytes() for file in (package_files("storygraph.cypher") / "projection").iterdir()}
     return f"{EmbeddedStore.version} {_fingerprint(sources)}"

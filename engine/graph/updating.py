@@ -13,6 +13,14 @@ FAMILY = {kind.title(): "Entity" for kind in KINDS} | {"Scene": "Source", "Bible
 LABELS = (*FAMILY, "Chapter", "Paradox")
 
 
+def constrain(run: Run) -> None:
+    """Give an empty store the uniqueness constraints that the schema declares."""
+    from storygraph.schema.graph import unique_properties
+
+    for label, name in unique_properties():
+        run(query("projection/constrain", label=label, property=name), {})
+
+
 def update(run: Run, scope: str, nodes: list[Node]) -> None:
     def identity(address: Address) -> str:
         return f"{scope}:{address.label.lower()}:{address.key}"

@@ -1,0 +1,277 @@
+"""The graph's labels, edge types and properties, as neomodel classes. Import it late: neomodel is slow to load."""
+
+from typing import Any
+
+from neomodel import (
+    ArrayProperty,
+    BooleanProperty,
+    FloatProperty,
+    IntegerProperty,
+    RelationshipTo,
+    StringProperty,
+    StructuredNode,
+    StructuredRel,
+)
+
+
+class Edge(StructuredRel):
+    """Every edge names the node whose file states it, and is written again when that node is."""
+
+    owner = StringProperty(required=True)
+
+
+class CitedEdge(Edge):
+    """An edge that points at a passage, or at a line of YAML. One from the bible has no scene."""
+
+    scene = StringProperty()
+    file = StringProperty(required=True)
+    line = IntegerProperty(required=True)
+    quote = StringProperty()
+    says = StringProperty(required=True)
+    told = IntegerProperty(required=True)
+
+
+class FactEdge(CitedEdge):
+    """A fact, with its place in the telling and in story time, and who recorded it."""
+
+    verb = StringProperty(required=True)
+    at = IntegerProperty(required=True)
+    earlier = ArrayProperty(IntegerProperty(), required=True)
+    past = BooleanProperty(required=True)
+    stale = BooleanProperty(required=True)
+    recorded_by = StringProperty(required=True)
+
+
+class UnrealEdge(FactEdge):
+    """A fact that changes nothing in the world. `about` lists every entity that it names."""
+
+    speaker = StringProperty()
+    about = ArrayProperty(StringProperty(), required=True)
+
+
+EDGES: dict[str, type[Edge]] = {}
+
+
+def _edge(name: str, end: str, meaning: str, sort: type[Edge] = FactEdge, **properties: Any) -> RelationshipTo:
+    # neomodel wants a class of its own for each edge type.
+    namespace = {"__doc__": meaning, "__module__": __name__, **properties}
+    metaclass: Any = type(sort)
+    EDGES[name] = metaclass(name.title().replace("_", ""), (sort,), namespace)
+    return RelationshipTo(f"{__name__}.{end}", name, model=EDGES[name])
+
+
+def _flag() -> BooleanProperty:
+    return BooleanProperty(required=True)
+
+
+def _text() -> StringProperty:
+    return StringProperty(required=True)
+
+
+class _Scoped(StructuredNode):
+    __abstract_node__ = True
+
+    # neomodel keeps the name `id` for itself.
+    uid = StringProperty(db_property="id", unique_index=True, required=True)
+    story = StringProperty(required=True)
+    name = StringProperty(required=True)
+
+
+class _Projected(_Scoped):
+    __abstract_node__ = True
+
+    key = StringProperty(required=True)
+    digest = StringProperty(required=True)
+
+
+class Story(_Scoped):
+    """The story as a whole, and which files and program its graph was made from."""
+
+    files = StringProperty(required=True)
+    program = StringProperty(required=True)
+
+
+class Chapter(_Projected):
+    """A chapter that has at least one written scene."""
+
+    number = IntegerProperty(required=True)
+    summary = StringProperty()
+    arc = StringProperty()
+
+
+class Source(_Projected):
+    """Where a fact is stated: a scene or the bible."""
+
+    file = StringProperty(required=True)
+    told = IntegerProperty(required=True)
+    at = IntegerProperty(required=True)
+
+
+class Bible(Source):
+    """What stands as the story opens."""
+
+
+class Scene(Source):
+    """One file of the manuscript."""
+
+    chapter = IntegerProperty(required=True)
+    number = IntegerProperty(required=True)
+    words = IntegerProperty(required=True)
+    summary = StringProperty()
+    mode = StringProperty(required=True)
+    earlier = ArrayProperty(IntegerProperty(), required=True)
+    tense = StringProperty(required=True)
+    opens_line = BooleanProperty(required=True)
+    timing = StringProperty()
+    day = IntegerProperty()
+    date = StringProperty()
+    time = StringProperty()
+    facts_file = StringProperty()
+    when_line = IntegerProperty()
+    edited = BooleanProperty(required=True)
+    held = IntegerProperty(required=True)
+
+    in_chapter = _edge("IN_CHAPTER", "Chapter", "The scene belongs to the chapter.", Edge)
+    next = _edge("NEXT", "Scene", "The second scene is told straight after the first.", Edge)
+    set_in = _edge("SET_IN", "Place", "The scene takes place there.", Edge)
+    seen_by = _edge("SEEN_BY", "Entity", "The scene is told from their point of view.", Edge)
+    doubts = _edge("DOUBTS", "Source", "A reader doubted a passage, against another scene or its own.", CitedEdge)
+
+
+class Paradox(_Projected):
+    """Statements about time that cannot all be true."""
+
+    scene = StringProperty()
+    cause = StringProperty(required=True)
+
+    rests_on = _edge(
+        "RESTS_ON", "Source", "One of the statements stands there.", CitedEdge, step=IntegerProperty(required=True)
+    )
+
+
+class Entity(_Projected):
+    """Anyone or anything that the story names. `file` and `line` say where it is declared."""
+
+    kind = StringProperty(required=True)
+    aliases = ArrayProperty(StringProperty(), required=True)
+    description = StringProperty()
+    scene = StringProperty()
+    file = StringProperty(required=True)
+    line = IntegerProperty(required=True)
+    told = IntegerProperty(required=True)
+
+    mentioned_in = _edge("MENTIONED_IN", "Source", "It is spoken of or remembered there.")
+    described_in = _edge(
+        "DESCRIBED_IN",
+        "Source",
+        "It is given a trait there.",
+        trait=_text(),
+        value=_text(),
+        change=_flag(),
+        many=_flag(),
+    )
+    relates_to = _edge("RELATES_TO", "Entity", "A relation begins, holds or ends.", relation=_text(), ends=_flag())
+    moves_to = _edge("MOVES_TO", "Place", "It leaves for that place.")
+    holds = _edge("HOLDS", "Entity", "The first gets the second.", shared=_flag())
+    loses = _edge("LOSES", "Entity", "The first loses the second.")
+    destroyed_in = _edge("DESTROYED_IN", "Source", "It is destroyed there.")
+    restored_in = _edge("RESTORED_IN", "Source", "It is made whole there.")
+    claimed_in = _edge("CLAIMED_IN", "Source", "Somebody says or believes a fact about it.", UnrealEdge)
+    imagined_in = _edge("IMAGINED_IN", "Source", "A fact about it is dreamt, planned or feared.", UnrealEdge)
+
+
+class _Actor:
+    acts_in = _edge("ACTS_IN", "Source", "They are on stage, alive, and do or say something.")
+    dies_in = _edge("DIES_IN", "Source", "They die there.")
+    revives_in = _edge("REVIVES_IN", "Source", "They come back, or their death is shown to be faked.")
+    uses = _edge("USES", "Entity", "They use it.")
+    knows = _edge(
+        "KNOWS", "Secret", "They learn the secret, or know it untold.", untold=_flag(), teller=StringProperty()
+    )
+    tells = _edge("TELLS", "Secret", "They pass the secret on.", hearer=_text())
+    acts_on = _edge("ACTS_ON", "Secret", "They say or do what only a knower could.")
+    unaware_of = _edge("UNAWARE_OF", "Secret", "They are shown not to know the secret.")
+    forgets = _edge("FORGETS", "Secret", "They stop knowing the secret.")
+
+
+class Character(Entity, _Actor):
+    """A person, or any creature that acts."""
+
+
+class Group(Entity, _Actor):
+    """People who act as one: a family, a crew, a guild."""
+
+
+class Place(Entity):
+    """Somewhere that a scene can be set."""
+
+    inside = _edge("INSIDE", "Place", "The first place lies within the second.", Edge)
+    route = _edge(
+        "ROUTE",
+        "Place",
+        "The least travel time between the two, either way.",
+        Edge,
+        hours=FloatProperty(required=True),
+        file=_text(),
+        line=IntegerProperty(required=True),
+    )
+
+
+class Object(Entity):
+    """A thing that can be held, used, lost or destroyed."""
+
+
+class Event(Entity):
+    """Something that happens, in a scene or off the page."""
+
+    at = IntegerProperty(required=True)
+    earlier = ArrayProperty(IntegerProperty(), required=True)
+    timing = StringProperty()
+
+    happens_in = _edge("HAPPENS_IN", "Source", "The event takes place there.")
+    precedes = _edge("PRECEDES", "Event", "The first event is earlier than the second.")
+    causes = _edge("CAUSES", "Event", "The first event brings about the second.")
+
+
+class Thread(Entity):
+    """A question or a promise that the story owes its reader."""
+
+    importance = StringProperty(required=True)
+    due = IntegerProperty()
+
+    advances_in = _edge("ADVANCES_IN", "Source", "The thread opens, grows or closes there.", status=_text())
+
+
+class Secret(Entity):
+    """Something that not everyone knows. It is `closed` if it has a `known_by`."""
+
+    closed = BooleanProperty(required=True)
+    reveal_in = IntegerProperty()
+
+    revealed_in = _edge("REVEALED_IN", "Source", "The reader learns the secret there.")
+
+
+class Motif(Entity):
+    """An image or a phrase that recurs."""
+
+    recurs_in = _edge("RECURS_IN", "Source", "The motif appears there.")
+
+
+class Lore(Entity):
+    """A rule, a custom or a piece of history of the story's world."""
+
+
+# The classes that a node is made as. `Entity` and `Source` are second labels.
+NODES: tuple[type[StructuredNode], ...] = (
+    Character, Place, Object, Group, Event, Thread, Secret, Motif, Lore, Scene, Chapter, Bible, Paradox, Story,
+)  # fmt: skip
+
+
+def unique_properties() -> list[tuple[str, str]]:
+    """Each label, with a property that no two of its nodes share."""
+    return [
+        (node.__label__, declared.get_db_property_name(name))
+        for node in NODES
+        for name, declared in node.__all_properties__
+        if declared.unique_index
+    ]
