@@ -12,7 +12,7 @@ WHERE shown(act) AND before(death, act)
     MATCH (who)-[revival:REVIVES_IN]->()
     WHERE NOT before(act, revival) AND NOT EXISTS {
       MATCH (who)-[again:DIES_IN]->()
-      WHERE NOT again.stale AND before(revival, again) AND before(again, act)
+      WHERE undoes(again, revival, act)
     }
   }
   // Quote the death that stands, not one that was undone.

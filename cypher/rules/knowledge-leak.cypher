@@ -39,9 +39,13 @@ WHERE shown(act) AND before(lapse, act)
     MATCH (who)-[learnt:KNOWS]->(secret)
     WHERE NOT learnt.untold AND NOT before(act, learnt) AND NOT EXISTS {
       MATCH (who)-[again:FORGETS|UNAWARE_OF]->(secret)
-      WHERE NOT again.stale AND (again.verb = 'forgets' OR lapse.verb = 'unaware')
-        AND before(learnt, again) AND before(again, act)
+      WHERE (again.verb = 'forgets' OR lapse.verb = 'unaware') AND undoes(again, learnt, act)
     }
+  }
+  // Quote the lapse that stands, not one that was mended.
+  AND NOT EXISTS {
+    MATCH (who)-[mended:KNOWS]->(secret)
+    WHERE before(lapse, mended) AND before(mended, act)
   }
 RETURN CASE lapse.verb WHEN 'forgets' THEN 'forgot' ELSE 'unaware' END AS variant,
   act.scene AS scene, who.key + ' ' + secret.key AS cause, who.name AS who, secret.name AS secret,
