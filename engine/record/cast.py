@@ -54,6 +54,7 @@ def _check_fields(fields: _Fields, origins: _Origins) -> None:
         for field, kind in KIND_OF_KEY.items():
             if field in known and known["kind"] != kind:
                 raise _fault(f"`{field}` is for the kind {kind}, which '{key}' is not", origins[key, field])
+        links: list[tuple[str, str | None, tuple[str, ...]]]
         links = [("same_as", known.get("same_as"), (known["kind"],)), ("inside", known.get("inside"), ("place",))]
         links += [("known_by", knower, ("character", "group")) for knower in known.get("known_by", ())]
         for field, other, kinds in links:

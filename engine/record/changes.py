@@ -76,6 +76,9 @@ def commit(folder: Path, what: str, files: Mapping[str, str | None]) -> None:
 def undo(folder: Path) -> Undone:
     """Take back the last change that still stands. The caller is the `sole_writer`."""
     with held_still(folder):
+        # An undo that was cut short is run again to finish it, not to take back one change more.
+        if (folder / _PENDING).exists() and (begun := _read(folder, _PENDING)).undoes is not None:
+            return Undone(begun.what.removeprefix("undo: "), tuple(begun.files), _finish(folder))
         _finish(folder)
         if not (numbers := _numbers(folder, _DONE)):
             raise StorygraphError(f"There is nothing to undo: {_DONE}/ records no change.")

@@ -64,6 +64,9 @@ def read_settings(data: bytes) -> Settings:
         line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.rstrip().count("\n") + 1
         hint = '. Text goes in straight double quotes: title = "The Lamp"'
         raise BadInput(f"this is not valid TOML: {cause.lower()}{hint}", SETTINGS, line) from None
+    except ValueError:
+        longest = max(re.finditer(r"[\d_]*", text), key=lambda digits: len(digits[0]))
+        raise BadInput("this number is too long", SETTINGS, text.count("\n", 0, longest.start()) + 1) from None
     except RecursionError:
         raise BadInput("this is nested too deeply", SETTINGS, 1) from None
     return _checked(Settings, typed, SETTINGS, lambda path: _toml_line(text, path))
