@@ -1,0 +1,96 @@
+"""New text for a YAML file that an author may also edit. What did not change keeps its comments and its layout."""
+
+import io
+import re
+from contextlib import suppress
+from difflib import SequenceMatcher
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, SingleQuotedScalarString
+
+from storygraph.engine.errors import BadInput
+from storygraph.engine.record.documents import read_yaml
+from storygraph.schema.fields import Part
+from storygraph.schema.plan import Plan, PlannedChapter
+
+_PLAIN = re.compile(r"\w[\w .'’()/-]*(?<! )")
+
+
+def rewritten(new: Part, file: str, text: str = "") -> str:
+    """The text of a file that holds `new`, where it now holds `text`."""
+    yaml = YAML()
+    yaml.preserve_quotes, yaml.width = True, 2**30
+    yaml.indent(mapping=2, sequence=4, offset=2)
+
+    def dumped(document: Any) -> str:
+        stream = io.StringIO()
+        yaml.dump(document, stream)
+        return stream.getvalue()
+
+    old = read_yaml(type(new), file, text.encode()).content
+    # Anchors, merge keys and blank entries can make an edit in place mean something else, so it is read back.
+    with suppress(YAMLError, BadInput, ValueError):
+        if (document := yaml.load(text)) is None:
+            edited = (text.rstrip() + "\n\n").lstrip() + dumped(_node(new, flow=False))
+        else:
+            _edit(document, old, new)
+            edited = dumped(document)
+        if read_yaml(type(new), file, edited.encode()).content == new:
+            return edited
+    return dumped(_node(new, flow=False))
+
+
+def with_chapter(plan: Plan, chapter: PlannedChapter) -> Plan:
+    """The plan with this chapter in the place of the one of its number, or else at the end."""
+    chapters = {planned.number: planned for planned in plan.chapters} | {chapter.number: chapter}
+    return Plan(chapters=tuple(chapters.values()))
+
+
+def _fields(part: Part) -> dict[str, Any]:
+    fields = type(part).model_fields.items()
+    return {field.alias or name: getattr(part, name) for name, field in fields if getattr(part, name) != field.default}
+
+
+def _node(value: Any, flow: bool = True) -> Any:
+    if isinstance(value, Part):
+        mapping = CommentedMap({key: _node(inner) for key, inner in _fields(value).items()})
+        if flow and not isinstance(value, PlannedChapter):
+            mapping.fa.set_flow_style()
+        return mapping
+    if isinstance(value, tuple):
+        sequence = CommentedSeq(map(_node, value))
+        if not any(isinstance(entry, Part) for entry in value):
+            sequence.fa.set_flow_style()
+        return sequence
+    if isinstance(value, str) and not _PLAIN.fullmatch(value):
+        return (
+            SingleQuotedScalarString(value) if '"' in value and value.isprintable() else DoubleQuotedScalarString(value)
+        )
+    return value
+
+
+def _edit(mapping: Any, old: Part, new: Part) -> None:
+    before, after = _fields(old), _fields(new)
+    for key in before.keys() - after.keys():
+        mapping.pop(key, None)
+    for key, value in after.items():
+        if value == before.get(key):
+            continue
+        if isinstance(value, tuple) and before.get(key) and isinstance(mapping.get(key), list):
+            _edit_list(mapping[key], before[key], value)
+        else:
+            mapping[key] = _node(value)
+
+
+def _edit_list(sequence: Any, old: tuple[Any, ...], new: tuple[Any, ...]) -> None:
+    for tag, start, end, new_start, new_end in reversed(SequenceMatcher(None, old, new, autojunk=False).get_opcodes()):
+        if tag == "replace" and end - start == new_end - new_start == 1 and isinstance(old[start], PlannedChapter):
+            _edit(sequence[start], old[start], new[new_start])
+        elif tag != "equal":
+            for index in reversed(range(start, end)):
+                del sequence[index]
+            for entry in reversed(new[new_start:new_end]):
+                sequence.insert(start, _node(entry))

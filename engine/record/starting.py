@@ -1,0 +1,32 @@
+"""A new story, whose files teach their own format."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import tomlkit
+
+from storygraph.engine.errors import BadInput
+from storygraph.engine.record.documents import read_settings
+from storygraph.engine.record.folder import SETTINGS, write_bytes
+
+
+def start_story(folder: Path, title: str | None = None, language: str = "en") -> list[str]:
+    """Returns the files that it wrote. One that is already there is left as it is."""
+    if (folder / SETTINGS).exists():
+        raise BadInput(f"{folder} is already a story, so nothing was changed.")
+    starter = files("storygraph.engine.record") / "starter"
+    texts = {file.name: file.read_text(encoding="utf-8") for file in starter.iterdir() if file.is_file()}
+    settings = tomlkit.parse(texts.pop(SETTINGS))
+    title = title or folder.resolve().name.replace("-", " ").replace("_", " ").title()
+    settings.update(title=title.encode(errors="replace").decode(), language=language)
+    # story.toml comes last, since it is what makes the folder a story.
+    texts |= {"facts/README.md": texts.pop("facts.md"), ".gitignore": ".env\n", SETTINGS: tomlkit.dumps(settings)}
+    try:
+        read_settings(texts[SETTINGS].encode())
+    except BadInput as error:
+        raise BadInput(error.cause) from None
+    (folder / "manuscript").mkdir(parents=True, exist_ok=True)
+    written = [file for file in texts if not (folder / file).exists()]
+    for file in written:
+        write_bytes(folder / file, texts[file].encode())
+    return sorted(written)
