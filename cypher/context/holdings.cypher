@@ -1,0 +1,11 @@
+// Everything that anyone has had by now, and whether they still have it.
+WITH $now AS now
+MATCH (who:Entity)-[hold:HOLDS]->(thing:Entity)
+WHERE who.story = $story AND NOT hold.stale AND before(hold, now)
+RETURN who.key AS who, thing.key AS thing, hold.told AS told,
+  NOT EXISTS {
+    MATCH (other:Entity)-[ending:HOLDS|LOSES]->(thing)
+    WHERE NOT ending.stale AND before(ending, now) AND overtakes(ending, hold)
+      AND CASE ending.verb WHEN 'loses' THEN other.key = who.key ELSE other.key <> who.key AND NOT ending.shared END
+  } AS held
+ORDER BY told DESC

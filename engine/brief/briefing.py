@@ -1,0 +1,164 @@
+"""The brief: what a writer is given for one scene, as of that scene and within a token budget."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from storygraph.engine.brief import background, people
+from storygraph.engine.brief.budget import Budget, Line
+from storygraph.engine.brief.secrecy import Secrecy
+from storygraph.engine.brief.world import World, world_at
+from storygraph.engine.errors import BadInput
+from storygraph.engine.graph.story_graph import StoryGraph
+from storygraph.engine.length import estimate_tokens
+from storygraph.engine.prompts.templates import render
+from storygraph.engine.record.folder import POETICS, SETTINGS, read_text
+from storygraph.engine.record.slots import Slot
+from storygraph.schema.facts import ACTORS
+
+# A try-out model reads about 25 tokens a second on two cores, and loses the thread of a long scene.
+TRY_OUT_TOKENS = 900
+TRY_OUT_WORDS = 250
+_CLOSING_TOKENS = 60
+
+
+@dataclass(frozen=True)
+class Brief:
+    system: str  # the same for every scene of a story, so that a provider can cache it
+    prompt: str
+    poetics: str  # the part of `system` that is the author's
+    words: int
+    left_out: dict[str, int]
+
+    @property
+    def text(self) -> str:
+        return f"{self.system}\n\n{self.prompt}"
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(self.text)
+
+
+def make_brief(
+    graph: StoryGraph, slot: Slot, instruction: str = "", tokens: int | None = None, try_out: bool = False
+) -> Brief:
+    settings = graph.story.settings
+    tokens, words = tokens or settings.writing.brief_tokens, slot.scene.words or settings.writing.words
+    if try_out:
+        tokens, words = min(tokens, TRY_OUT_TOKENS), min(words, TRY_OUT_WORDS)
+    budget = Budget(tokens - _CLOSING_TOKENS)
+
+    def written() -> Brief:
+        poetics = render("poetics", poetics=budget.section("poetics"))
+        system = render("write-system", settings=settings, poetics=poetics, try_out=try_out)
+        left_out = {noun: count for noun, count in budget.left_out.items() if count}
+        prompt = render("write", section=budget.section, words=words, left_out=left_out, try_out=try_out)
+        return Brief(system, prompt, poetics, words, left_out)
+
+    budget.tokens -= written().tokens
+    offer_poetics(budget, graph.folder)
+    with world_at(graph, slot) as world:
+        required = _fill(budget, world, slot, instruction)
+    # The closing note and the headings are only estimated while lines are chosen.
+    while (brief := written()).tokens > tokens:
+        spare = [line for line in budget.lines if line not in required]
+        if not spare:
+            cause = f"the scene's goal and the instruction alone take {brief.tokens:,} tokens, of a brief of {tokens:,}"
+            raise BadInput(f"{cause}. Shorten them, or raise brief_tokens under [writing]", SETTINGS)
+        budget.lines.remove(spare[-1])
+        budget.left_out["other lines"] += 1
+    return brief
+
+
+def offer_poetics(budget: Budget, folder: Path) -> str:
+    """Returns as much of them as fits in half of the budget."""
+    budget.offer("lines of the poetics", _poetics_lines(read_text(folder, POETICS)), share=0.5, run=True)
+    return render("poetics", poetics=budget.section("poetics"))
+
+
+def _poetics_lines(text: str) -> Iterator[Line]:
+    """Without comments, and without a heading that has nothing under it."""
+    heading = ""
+    for line in re.sub(r"<!--.*?(?:-->|\Z)", "", text, flags=re.DOTALL).splitlines():
+        if line.startswith("#"):
+            heading = line.lstrip("# ").strip()
+        elif line.strip():
+            yield Line("poetics", line.rstrip(), heading)
+
+
+def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Line]:
+    """Offer every line in its order of right to the budget. Returns those that no brief can do without."""
+    scene, ids = slot.scene, world.story.cast.ids
+    named = world.named_in(f"{scene.goal}\n\n{instruction}")
+    present = _present(world, slot, named)
+    reveals = [ids[secret] for secret in scene.reveals]
+    secrecy = Secrecy(world, present, reveals)
+    setting = [ids[scene.where]] if scene.where else []
+    spoken_of = (key for key in named if world.entities[key]["kind"] not in ("secret", "thread"))
+    others = [key for key in dict.fromkeys([*setting, *spoken_of]) if key not in present]
+
+    def safe(lines: Iterable[Line]) -> Iterator[Line]:
+        return (line for line in lines if secrecy.allows(line.text))
+
+    def earliest_told() -> int:
+        return min((line.order for line in budget.lines if line.section == "before"), default=world.now["told"])
+
+    required = list(_task(world, slot, present, instruction))
+    budget.require(required)
+    budget.offer("people", safe(people.introductions(world, present, "cast")), share=0.5)
+    budget.offer(
+        "deaths", people.the_dead(world, [*present, *named]), share=0.2, most=3 + len(world.gone.keys() & named)
+    )
+    budget.offer("secrets", safe(people.knowledge(world, present, reveals)), share=0.35)
+    budget.offer("details", safe(people.particulars(world, present, "cast")), share=0.5)
+    budget.offer("details", safe(people.introductions(world, others, "others")), share=0.3)
+    budget.offer("details", safe(people.particulars(world, others, "others")), share=0.2)
+    budget.offer("", background.last_ending(world, secrecy), share=min(0.5, 450 / max(budget.tokens, 1)), run=True)
+    budget.offer("threads", safe(background.threads(world)), share=0.4, most=8)
+    budget.offer("", safe(background.scene_summaries(world, secrecy)), share=0.6, most=8, run=True)
+    shown = sum(line.section == "before" for line in budget.lines)
+    budget.offer("", safe(background.chapter_lines(world, secrecy, earliest_told())), share=0.5, most=12, run=True)
+    budget.offer("", safe(background.arc_lines(world, earliest_told())), share=0.4, most=8, run=True)
+    _add_the_named_dead(budget, world)
+    budget.offer("routes", background.journeys(world, scene.where), share=0.3, most=4)
+    budget.offer("places, lore and motifs", safe(background.surroundings(world, [*present, *others])), most=12)
+    del budget.left_out[""]
+    budget.left_out["scene summaries"] = len(world.told) - shown
+    budget.left_out["secrets that nobody here knows"] = len(secrecy.withheld)
+    return required
+
+
+def _present(world: World, slot: Slot, named: list[str]) -> list[str]:
+    """The planned cast; or else the living whom the goal names; or else those who were last on stage."""
+    planned = [world.story.cast.ids[key] for key in (slot.scene.pov, *slot.scene.cast) if key]
+    living = [key for key in named if world.entities[key]["kind"] in ACTORS and key not in world.gone]
+    if slot.scene.cast:
+        return list(dict.fromkeys(planned))
+    return list(dict.fromkeys(planned + living)) or world.actors_in(next(reversed(world.happened), ""))
+
+
+def _task(world: World, slot: Slot, present: list[str], instruction: str) -> Iterator[Line]:
+    scene, tense = slot.scene, world.now["tense"]
+    parts = {
+        "Premise": not world.told and world.story.settings.premise,
+        "Chapter": f"{slot.chapter}{f', “{slot.title}”' if slot.title else ''}, scene {slot.number}",
+        "When": world.now["timing"],
+        "Note": tense == "flashback" and "this is a flashback, and the brief shows the world as it was then",
+        "Where": scene.where and world.name(scene.where),
+        "Point of view": scene.pov and world.name(scene.pov),
+        "On stage": present and people.listed(map(world.name, present)),
+        "What happens": scene.goal or (not instruction and "carry the story on from where it stands"),
+        "The author asks": instruction,
+    }
+    return (Line("task", f"{label}: {text}") for label, text in parts.items() if text)
+
+
+def _add_the_named_dead(budget: Budget, world: World) -> None:
+    """A name in an old summary must not pass for one of the living."""
+    recalled = world.named_in("\n\n".join(line.text for line in budget.lines if line.section != "cast"))
+    dead = people.the_dead(world, recalled)
+    wanted = sum(world.gone[key]["verb"] == "dies" for key in recalled if key in world.gone)
+    missing = [line for line, _ in zip(dead, range(wanted), strict=False) if line not in budget.lines]
+    budget.left_out["deaths"] -= len(missing)
+    budget.offer("deaths", missing)

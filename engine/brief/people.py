@@ -1,0 +1,157 @@
+"""A brief's lines about people and things: what they are, hold, know, and are to each other."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from storygraph.engine.brief.budget import Line
+from storygraph.engine.brief.world import World
+from storygraph.engine.graph.embedded import Row
+from storygraph.engine.graph.moments import place_of
+
+
+def listed(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def sentence(text: str) -> str:
+    text = " ".join(text.split())
+    return text + "." if text[-1:].isalnum() or text.endswith(")") else text
+
+
+def fate(world: World, key: str) -> str | None:
+    if not (end := world.gone.get(key)):
+        return None
+    if end["verb"] == "dies":
+        return "dead" if end["past"] else f"dead since {place_of(end['told'])}"
+    return "destroyed" if end["past"] else f"destroyed in {place_of(end['told'])}"
+
+
+def introductions(world: World, keys: list[str], section: str) -> Iterator[Line]:
+    for key in keys:
+        entity = world.entities[key]
+        holders = [world.name(row["who"]) for row in world.holdings if row["thing"] == key and row["held"]]
+        state = fate(world, key) or (holders and f"now with {listed(dict.fromkeys(holders))}")
+        parts = [
+            state and f"Is {state}",
+            entity["description"],
+            entity["inside"] and f"In {entity['inside']}",
+            entity["aliases"] and f"Also called {', '.join(entity['aliases'][:4])}",
+        ]
+        text = " ".join(sentence(part) for part in parts if part) or f"A {entity['kind']} of the story."
+        yield Line(section, text, entity["name"])
+
+
+def particulars(world: World, keys: list[str], section: str) -> Iterator[Line]:
+    """Everyone's weightiest line comes before anyone's second, so that a short budget slights nobody."""
+    relations = _relations(world, keys)
+    traits, seen = _traits(world, keys), _last_seen(world, keys)
+    lines = {
+        key: _in_turn(
+            [Line(section, sentence(text), world.name(key), order) for text in texts]
+            for order, texts in enumerate([traits[key], _holdings(world, key), relations[key], seen.get(key, [])], 1)
+        )
+        for key in keys
+    }
+    return iter(_in_turn(lines.values()))
+
+
+def _in_turn(lists: Iterable[list[Line]]) -> list[Line]:
+    return [line for turn in zip_longest(*lists) for line in turn if line]
+
+
+def _traits(world: World, keys: list[str]) -> dict[str, list[str]]:
+    grouped: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in world.ask("traits", keys):
+        grouped[row["key"], row["trait"].lower()].append(row)
+    traits: dict[str, list[str]] = defaultdict(list)
+    for (key, trait), rows in grouped.items():
+        # Of values that disagree, the first told stands. Only age moves on by itself.
+        kept = rows if any(row["many"] for row in rows) else rows[-1:] if trait == "age" else rows[:1]
+        traits[key].append(f"{trait.capitalize()}: {', '.join(dict.fromkeys(row['value'] for row in kept))}")
+    return traits
+
+
+def _holdings(world: World, key: str) -> list[str]:
+    had = [row for row in world.holdings if row["who"] == key]
+    held = dict.fromkeys(row["thing"] for row in had if row["held"] and row["thing"] not in world.gone)
+    lines = [f"Has {world.name(thing)}" for thing in held]
+    for thing in dict.fromkeys(row["thing"] for row in had if row["thing"] not in held):
+        holder = next((row["who"] for row in world.holdings if row["thing"] == thing and row["held"]), None)
+        reason = fate(world, thing) or (f"{world.name(holder)} has it" if holder else "lost")
+        lines.append(f"No longer has {world.name(thing)} ({reason})")
+    return lines
+
+
+def _relations(world: World, keys: list[str]) -> dict[str, list[str]]:
+    """Under the first of the two who is in `keys`: ties within the scene first, then those to the dead."""
+
+    def named(key: str) -> str:
+        return f"{world.name(key)} ({end})" if (end := fate(world, key)) else world.name(key)
+
+    def weight(row: Row) -> tuple[bool, bool]:
+        pair = {row["who"], row["other"]}
+        return not pair <= set(keys), not pair & world.gone.keys()
+
+    relations: dict[str, dict[str, None]] = defaultdict(dict)
+    for row in sorted(world.ask("relations", keys), key=weight):
+        text = f"{named(row['who'])} is {'no longer ' * row['ends']}{row['relation']} to {named(row['other'])}"
+        relations[row["who"] if row["who"] in keys else row["other"]][text] = None
+    return {key: list(relations[key]) for key in keys}
+
+
+def _last_seen(world: World, keys: list[str]) -> dict[str, list[str]]:
+    def lateness(row: Row) -> tuple[bool, int, bool, int]:
+        # A flashback that was told last is not where anyone was last; nor is the place that they have left.
+        scene = world.happened[row["scene"]]
+        return scene["tense"] != "flashback", scene["told"], row["how"] == "MOVES_TO", row["told"]
+
+    sightings = (
+        row
+        for row in world.appearances
+        if row["key"] in keys and row["how"] in ("ACTS_IN", "MOVES_TO") and row["scene"] in world.happened
+    )
+    seen = {}
+    for row in sorted(sightings, key=lateness):
+        place = world.happened[row["scene"]]["place"]
+        where = f", going to {world.name(row['other'])}" if row["other_kind"] else f", at {place}" if place else ""
+        seen[row["key"]] = [f"Last seen in {place_of(row['told'])}{where}"]
+    return {key: lines for key, lines in seen.items() if key not in world.gone}
+
+
+def knowledge(world: World, present: list[str], reveals: list[str]) -> Iterator[Line]:
+    """Secrets that come out here first, then those that divide the room, then the newest."""
+
+    def knowing(secret: str) -> list[str]:
+        return [key for key in present if key in world.knowers.get(secret, {})]
+
+    def pressure(secret: str) -> tuple[bool, bool, int, str]:
+        newest = max((world.knowers[secret][key]["told"] for key in knowing(secret)), default=0)
+        return secret not in reveals, len(knowing(secret)) == len(present), -newest, secret
+
+    for key in sorted((key for key in world.secrets if key in reveals or knowing(key)), key=pressure):
+        secret, knowers = world.secrets[key], knowing(key)
+        others = [world.name(who) for who in present if who not in knowers]
+        parts = [f"“{world.name(key)}”", world.entities[key]["description"]]
+        if knowers:
+            parts.append(f"Known to {listed(map(world.name, knowers))}")
+        if others:
+            cannot = "cannot speak of it or act on it unless they learn it on the page"
+            parts.append(f"Not known to {listed(others)}, who {cannot}")
+        if key in reveals:
+            parts.append("It comes out in this scene")
+        elif secret["revealed"]:
+            parts.append("The reader knows")
+        elif (secret["reveal_in"] or 0) > world.now["chapter"]:
+            parts.append("The reader must not learn it yet")
+        else:
+            parts.append("The reader has not been told")
+        yield Line("secrets", f"{parts[0]}. " + " ".join(sentence(part) for part in parts[1:] if part))
+
+
+def the_dead(world: World, first: Iterable[str]) -> Iterator[Line]:
+    """Those in `first`, then the latest."""
+    for key in dict.fromkeys([*first, *reversed(world.gone)]):
+        if key in world.gone and world.gone[key]["verb"] == "dies":
+            yield Line("dead", f"{world.name(key)}, {fate(world, key)}")
