@@ -1,0 +1,102 @@
+"""What a model reader is shown beside the prose. It stays the same size however long the book grows."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from storygraph.engine.brief.background import closing_paragraphs, heading_of
+from storygraph.engine.brief.people import fate, listed, sentence
+from storygraph.engine.brief.world import World
+from storygraph.engine.graph.embedded import Row
+from storygraph.schema.entities import KINDS
+from storygraph.schema.facts import SceneFacts
+
+_MOST_OF_A_KIND = 12  # beyond those that the prose names
+_MOST_SECRETS = 30
+_MOST_FACTS = 50
+_MOST_SCENES = 6
+_LASTING = ("dies", "revives", "destroyed", "restored", "trait")
+
+
+@dataclass(frozen=True)
+class Dossier:
+    known: dict[str, list[str]]  # by kind
+    facts: list[str]
+    scenes: list[str]
+    ending: list[str]
+    planned: list[str]
+
+
+def make_dossier(world: World, prose: str, sheet: SceneFacts) -> Dossier:
+    ids = world.story.cast.ids
+    here = list(dict.fromkeys([*(ids[key] for key in (sheet.pov, sheet.where) if key in ids), *world.named_in(prose)]))
+    known = _likely_entities(world, prose, here)
+    last = world.story.scenes[world.told[-1]["key"]].prose if world.told else ""
+    planned = {"when": world.now["timing"], "where": sheet.where, "pov": sheet.pov}
+    return Dossier(
+        {kind: [_entry(world, key) for key in keys] for kind, keys in known.items() if keys},
+        _earlier_facts(world, here),
+        [f"{row['key']}, {heading_of(row)}: {row['summary'] or ''}" for row in world.told[-_MOST_SCENES:]],
+        [paragraph for paragraph, _ in zip(closing_paragraphs(last), range(3), strict=False)][::-1],
+        [f"{key}: {value}" for key, value in planned.items() if value],
+    )
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w{4,}", text.lower()))
+
+
+def _likely_entities(world: World, prose: str, here: list[str]) -> dict[str, list[str]]:
+    """Those that the prose names; then those tied to them, those that share its words, and the latest."""
+    tied = {row["thing"] for row in world.holdings if row["who"] in here}
+    tied |= {secret for secret, knowers in world.knowers.items() if knowers.keys() & here}
+    tied |= {thread["key"] for thread in world.open_threads}
+    latest = {key: row["told"] for row in world.appearances for key in (row["key"], row["other"])}
+    words = _words(prose)
+
+    def likelihood(key: str) -> tuple[float, int]:
+        own = _words(world.name(key))
+        return (key in tied) + 2 * len(own & words) / max(len(own), 1), latest.get(key, 0)
+
+    chosen: dict[str, list[str]] = {
+        kind: [key for key in here if world.entities[key]["kind"] == kind] for kind in KINDS
+    }
+    added: Counter[str] = Counter()
+    for key in sorted((key for key in world.entities if key not in here), key=likelihood, reverse=True):
+        kind = world.entities[key]["kind"]
+        if added[kind] < (_MOST_SECRETS if kind == "secret" else _MOST_OF_A_KIND):
+            added[kind] += 1
+            chosen[kind].append(key)
+    return chosen
+
+
+def _entry(world: World, key: str) -> str:
+    entity = world.entities[key]
+    knowers = list(world.knowers.get(key, {}))[:8]
+    parts = [
+        f"{key}: {' / '.join([entity['name'], *entity['aliases'][:4]])}",
+        (entity["description"] or "")[:200],
+        (fate(world, key) or "").capitalize(),
+        f"Known to {listed(knowers)}" if knowers else "",
+    ]
+    return " ".join(sentence(part) for part in parts if part)
+
+
+def _earlier_facts(world: World, here: list[str]) -> list[str]:
+    """Deaths and traits first, then the latest, with everyone's turn before anyone's second."""
+    turns: Counter[tuple[str, bool]] = Counter()
+    ranked: dict[tuple[str, str], tuple[tuple[bool, int], Row]] = {}
+    for row in world.ask("earlier-facts", here):
+        if (row["edge"], row["says"]) not in ranked:
+            lasting = row["verb"] in _LASTING
+            turns[row["key"], lasting] += 1
+            turn = turns[row["key"], lasting]
+            ranked[row["edge"], row["says"]] = (not lasting or turn > 5, turn), row
+    chosen = [row for _, row in sorted(ranked.values(), key=lambda entry: entry[0])[:_MOST_FACTS]]
+    return [_told(row) for row in sorted(chosen, key=lambda row: row["told"])]
+
+
+def _told(row: Row) -> str:
+    unreal = {"CLAIMED_IN": f" (only claimed, by {row['speaker'] or 'someone'})", "IMAGINED_IN": " (only imagined)"}
+    quote = f" «{' '.join(row['quote'].split())[:200]}»" if row["quote"] else ""
+    return f"{row['scene'] or 'bible'}: {row['says']}{unreal.get(row['edge'], '')}.{quote}"
