@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from storygraph.cli import checking
+from storygraph.cli import checking, cost, exporting, revising, starting, writing
 from storygraph.cli.screen import aside, plain
 from storygraph.engine.errors import StorygraphError
 
@@ -33,8 +33,25 @@ def _choose_story(
     ctx.obj = folder
 
 
-app.command()(checking.check)
-app.command()(checking.query)
+write = typer.Typer(help="Write scenes.", no_args_is_help=True, rich_markup_mode=None)
+write.command("next")(writing.write_next)
+export = typer.Typer(help="Write the graph out in other forms.", no_args_is_help=True, rich_markup_mode=None)
+export.command()(exporting.markdown)
+app.add_typer(write, name="write")
+app.add_typer(export, name="export")
+for command in (
+    starting.init,
+    starting.demo,
+    writing.brief,
+    writing.accept,
+    checking.check,
+    checking.query,
+    revising.sync,
+    revising.review,
+    revising.undo,
+    cost.cost,
+):
+    app.command()(command)
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -12,6 +12,11 @@ Model = Annotated[
     str | None,
     typer.Option("--model", metavar="MODEL", help="PROVIDER:NAME, local, local:GGUF or manual, for every role."),
 ]
+Reader = Annotated[
+    Literal["model", "rules"] | None,
+    typer.Option("--reader", help="Who reads prose into facts. The rules cost nothing, and find much less."),
+]
+Instruction = Annotated[str, typer.Argument(help="What the scene should do, in your own words.", show_default=False)]
 
 
 def story_folder(ctx: typer.Context) -> Path:

@@ -1,0 +1,94 @@
+"""Commands that bring a scene into the manuscript."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from storygraph.cli.findings import print_findings
+from storygraph.cli.options import AsJson, Instruction, Model, Reader, story_folder
+from storygraph.cli.screen import aside, counted, out, plain, print_json
+
+if TYPE_CHECKING:
+    from storygraph.engine.writing.admitting import Outcome
+
+
+def write_next(
+    ctx: typer.Context,
+    instruction: Instruction = "",
+    model: Model = None,
+    reader: Reader = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write the first planned scene that has no prose, or plan one if none is left."""
+    from storygraph.cli.progress import watch
+    from storygraph.engine.writing.write_next import write_next
+
+    report(watch(write_next(story_folder(ctx), instruction, model, reader), as_json), as_json)
+
+
+def accept(
+    ctx: typer.Context,
+    draft: Annotated[
+        str | None, typer.Argument(help="A file or a scene's id. Without it, the draft under way.")
+    ] = None,
+    model: Model = None,
+    reader: Reader = None,
+    anyway: Annotated[bool, typer.Option("--anyway", help="Save it even if an error stands.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Take in a draft that you have mended: it is read, checked and saved."""
+    from storygraph.cli.progress import watch
+    from storygraph.engine.writing.accepting import accept
+
+    report(watch(accept(story_folder(ctx), draft, model, reader, anyway), as_json), as_json)
+
+
+def brief(
+    ctx: typer.Context,
+    instruction: Instruction = "",
+    tokens: Annotated[int | None, typer.Option(min=300, help="The budget, in place of story.toml's.")] = None,
+    model: Model = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print what the writer would be given for the next scene. Calls no model."""
+    from storygraph.engine.brief.briefing import make_brief
+    from storygraph.engine.graph.story_graph import open_graph
+    from storygraph.engine.models.calls import Models
+    from storygraph.engine.planning.next_scene import from_threads
+    from storygraph.engine.record.slots import next_planned
+
+    graph = open_graph(story_folder(ctx))
+    settings = graph.story.settings
+    if not (slot := next_planned(graph.story)):
+        aside.print("No scene is planned, so this is the brief for one on the most urgent thread.")
+        slot = from_threads(graph)
+    # The short brief of a try-out is shown only to someone who has chosen one.
+    is_chosen = bool(model or settings.model or "writer" in settings.models)
+    try_out = is_chosen and Models(graph.folder, settings, model).is_try_out("writer")
+    made = make_brief(graph, slot, instruction.encode(errors="replace").decode(), tokens, try_out)
+    if as_json:
+        about = {"scene": slot.scene.id, "tokens": made.tokens, "left_out": made.left_out}
+        print_json({**about, "system": made.system, "prompt": made.prompt})
+    else:
+        out.print(plain(made.text))
+
+
+def report(outcome: "Outcome", as_json: bool = False) -> None:
+    if as_json:
+        print_json(vars(outcome) | {"findings": [finding.as_json() for finding in outcome.findings]})
+    else:
+        print_findings(outcome.findings)
+        _print_outcome(outcome)
+    if any(finding.severity == "error" for finding in outcome.findings):
+        raise typer.Exit(1)
+
+
+def _print_outcome(outcome: "Outcome") -> None:
+    if not outcome.saved:
+        out.print(f"An error stands, so the manuscript is untouched. The draft is {outcome.file}.")
+        out.print("Mend it or waive the finding, then run `storygraph accept`. `storygraph write next` drafts afresh.")
+        return
+    counts = (counted(outcome.words, "word"), counted(outcome.facts, "fact"), counted(outcome.calls, "model call"))
+    out.print(f"Saved {outcome.file}: {', '.join(counts)}.", style="bold")
+    if outcome.held:
+        out.print(f"{counted(outcome.held, 'fact')} held back. `storygraph review` lists them.")

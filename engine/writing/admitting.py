@@ -1,0 +1,143 @@
+"""A draft's way into the record: it is read, tried against the story, and committed with all that belongs to it."""
+
+from dataclasses import dataclass, replace
+
+from storygraph.engine.brief.world import world_at
+from storygraph.engine.continuity.findings import Finding, errors_in
+from storygraph.engine.errors import BadInput
+from storygraph.engine.events import Step, Work
+from storygraph.engine.graph.story_graph import StoryGraph, open_graph
+from storygraph.engine.length import count_words
+from storygraph.engine.models.calls import Models
+from storygraph.engine.reading.merging import amended, stamped
+from storygraph.engine.reading.readers import RULES, read_scene
+from storygraph.engine.record.editing import rewritten, with_chapter
+from storygraph.engine.record.folder import ATTRIBUTION, PLAN, facts_file, read_text, text_of
+from storygraph.engine.record.marks import mark
+from storygraph.engine.record.story import prose_digest
+from storygraph.engine.writing.drafts import RUN, Draft, Run
+from storygraph.engine.writing.tidying import flagged
+from storygraph.engine.writing.trial import new_findings, record
+from storygraph.schema.facts import SceneFacts
+from storygraph.schema.plan import PlannedChapter
+from storygraph.schema.settings import Reader
+
+_SCENES_HEADING = "## Scenes written with storygraph"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    scene: str
+    file: str  # in the manuscript if `saved`, and otherwise under drafts/
+    saved: bool
+    words: int
+    facts: int
+    held: int
+    read_by: str
+    calls: int
+    findings: list[Finding]  # those that this scene brought
+
+
+@dataclass(frozen=True)
+class Tried:
+    """A draft as it was checked. This, and not whatever its files hold later, is what gets committed."""
+
+    graph: StoryGraph
+    prose: str
+    sheet: SceneFacts
+    files: dict[str, str]
+    findings: list[Finding]
+
+    @property
+    def errors(self) -> list[Finding]:
+        return errors_in(self.findings)
+
+
+def try_draft(draft: Draft, run: Run, reader: Reader, models: Models) -> Work[Tried]:
+    slot, scene = draft.slot, draft.slot.scene.id
+    while True:
+        # A call takes minutes, in which the author may have edited the story or the draft.
+        graph, prose = open_graph(draft.folder), draft.prose()
+        _require_room(graph, draft, prose)
+        run.edited |= prose_digest(prose) != run.prose
+        if draft.is_read() and (sheet := draft.sheet()):
+            break
+        old = draft.sheet() or slot.blank_sheet(graph.story)
+        sheet = yield from read_scene(world_at(graph, slot, old.entities), scene, prose, old, reader, models)
+        draft.save_sheet(sheet if run.edited else _with_flags(sheet, prose, graph))
+    yield Step("trial", "checking the story with this scene in it")
+    files = {slot.file: prose, facts_file(scene): read_text(draft.folder, draft.facts_file)}
+    try:
+        findings = new_findings(graph, files)
+    except BadInput as error:
+        raise (BadInput(error.cause, draft.facts_file, error.line) if error.file in files else error) from None
+    return Tried(graph, prose, sheet, files, findings)
+
+
+def admit(draft: Draft, run: Run, tried: Tried, models: Models) -> Work[Outcome]:
+    slot, graph = draft.slot, tried.graph
+    files: dict[str, str | None] = {**tried.files, draft.file: None, draft.facts_file: None}
+    files[ATTRIBUTION] = _attribution(draft, run, tried.sheet)
+    plan = graph.story.plan
+    if slot.scene.goal and all(scene.id != slot.scene.id for chapter in plan.chapters for scene in chapter.scenes):
+        chapter = next((c for c in plan.chapters if c.number == slot.chapter), PlannedChapter(number=slot.chapter))
+        chapter = chapter.model_copy(update={"title": slot.title, "scenes": (*chapter.scenes, slot.scene)})
+        files[PLAN] = rewritten(with_chapter(plan, chapter), PLAN, text_of(graph.files.get(PLAN, b""), PLAN))
+    yield from record(graph, f"write {slot.place} {slot.scene.id}", files)
+    (draft.folder / RUN).unlink(missing_ok=True)
+    return _outcome(draft, tried, models, saved=True)
+
+
+def turn_away(draft: Draft, run: Run, tried: Tried, models: Models) -> Outcome:
+    run.blocked, run.prose = True, prose_digest(tried.prose)
+    run.save(draft.folder)
+    moved = {draft.slot.file: draft.file, facts_file(draft.slot.scene.id): draft.facts_file}
+    findings = [
+        replace(
+            finding, evidence=tuple(replace(item, file=moved.get(item.file, item.file)) for item in finding.evidence)
+        )
+        for finding in tried.findings
+    ]
+    return _outcome(draft, replace(tried, findings=findings), models, saved=False)
+
+
+def _outcome(draft: Draft, tried: Tried, models: Models, saved: bool) -> Outcome:
+    sheet = tried.sheet
+    return Outcome(
+        scene=draft.slot.scene.id,
+        file=draft.slot.file if saved else draft.file,
+        saved=saved,
+        words=count_words(tried.prose),
+        facts=len(sheet.facts),
+        held=len(sheet.held),
+        read_by=sheet.read.by if sheet.read else "",
+        calls=models.calls_made,
+        findings=tried.findings,
+    )
+
+
+def _require_room(graph: StoryGraph, draft: Draft, prose: str) -> None:
+    slot = draft.slot
+    if not prose.strip():
+        raise BadInput("this draft is empty", draft.file)
+    for scene in graph.story.scenes.values():
+        if scene.id == slot.scene.id or scene.place == slot.place:
+            raise BadInput(f"{scene.file} already has this draft's id or its numbers. Rename one of them", draft.file)
+
+
+def _with_flags(sheet: SceneFacts, prose: str, graph: StoryGraph) -> SceneFacts:
+    flags = (doubt for doubt in flagged(prose, graph.story) if mark(doubt) not in stamped(sheet))
+    return amended(sheet, doubts=tuple(dict.fromkeys((*sheet.doubts, *flags))))
+
+
+def _attribution(draft: Draft, run: Run, sheet: SceneFacts) -> str:
+    text = read_text(draft.folder, ATTRIBUTION).rstrip() or "# Attribution"
+    reader = "the rules reader" if not sheet.read or sheet.read.by == RULES else sheet.read.by
+    parts = [
+        f"drafted by {run.writer}" if run.writer else "handed in by the author",
+        run.writer and run.edited and "edited by the author",
+        run.rounds and f"repaired in {run.rounds} round{'s' * (run.rounds > 1)}",
+        f"facts read by {reader}",
+    ]
+    heading = "" if _SCENES_HEADING in text else f"\n\n{_SCENES_HEADING}\n"
+    return f"{text}{heading}\n- {draft.slot.place} `{draft.slot.scene.id}`: {'; '.join(p for p in parts if p)}.\n"

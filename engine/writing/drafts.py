@@ -1,0 +1,99 @@
+"""A scene on its way into the manuscript: its prose and its facts under `drafts/`, and how far it has come.
+
+Both files are the author's to edit. They are read afresh each time, and neither is replaced without a copy.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from storygraph.engine.record.documents import read_yaml
+from storygraph.engine.record.editing import rewritten
+from storygraph.engine.record.folder import free_name, read_bytes, read_text, write_bytes
+from storygraph.engine.record.slots import Slot
+from storygraph.engine.record.story import prose_digest
+from storygraph.schema.facts import SceneFacts
+
+RUN = "drafts/.run.json"
+
+
+class Run(BaseModel, defer_build=True):
+    """What a later command needs in order to go on from here."""
+
+    changes: int  # made to the record when this run began, so that a scene written again is a new question
+    instruction: str = ""
+    slot: Slot | None = None
+    attempt: int = 1
+    writer: str | None = None
+    prose: str | None = None  # digest of the draft as a model last left it
+    edited: bool = False
+    rounds: int = 0
+    blocked: bool = False
+    sound: tuple[str, SceneFacts] | None = None  # the last version with no error, while its warnings are repaired
+
+    @property
+    def take(self) -> str:
+        return f"{self.changes}.{self.attempt}"
+
+    def save(self, folder: Path) -> None:
+        write_bytes(folder / RUN, self.model_dump_json(exclude_defaults=True, indent=1).encode())
+
+
+def load_run(folder: Path) -> Run | None:
+    try:
+        return Run.model_validate_json(read_bytes(folder, RUN) or b"")
+    except ValidationError:
+        return None
+
+
+@dataclass(frozen=True)
+class Draft:
+    folder: Path
+    slot: Slot
+
+    @property
+    def file(self) -> str:
+        return self.slot.file.replace("manuscript/", "drafts/", 1)
+
+    @property
+    def facts_file(self) -> str:
+        return self.file.removesuffix(".md") + ".yaml"
+
+    def prose(self) -> str:
+        return read_text(self.folder, self.file)
+
+    def sheet(self) -> SceneFacts | None:
+        data = read_bytes(self.folder, self.facts_file)
+        return None if data is None else read_yaml(SceneFacts, self.facts_file, data).content
+
+    def is_read(self) -> bool:
+        sheet = self.sheet()
+        return bool(sheet and sheet.read and sheet.read.prose == prose_digest(self.prose()))
+
+    def save_prose(self, prose: str) -> None:
+        self._keep(self.file)
+        write_bytes(self.folder / self.file, prose.encode())
+
+    def save_sheet(self, sheet: SceneFacts) -> None:
+        text = rewritten(sheet, self.facts_file, read_text(self.folder, self.facts_file))
+        write_bytes(self.folder / self.facts_file, text.encode())
+
+    def save_unfinished(self, prose: str) -> str:
+        file = free_name(self.folder, self.file.replace("drafts/", "drafts/unfinished/", 1))
+        write_bytes(self.folder / file, prose.encode(errors="replace"))
+        return file
+
+    def put_away(self) -> str | None:
+        """Make room for a new draft. Returns where the prose went, if there was any."""
+        kept = [self._keep(file) for file in (self.file, self.facts_file)]
+        for file in (self.facts_file, self.file):
+            (self.folder / file).unlink(missing_ok=True)
+        return kept[0]
+
+    def _keep(self, file: str) -> str | None:
+        if not (data := read_bytes(self.folder, file)):
+            return None
+        copy = free_name(self.folder, file.replace("drafts/", "drafts/earlier/", 1))
+        write_bytes(self.folder / copy, data)
+        return copy
