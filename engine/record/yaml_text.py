@@ -66,6 +66,10 @@ def _hint(text: str, line: int) -> str:
     typed = "".join(text.split("\n")[line - 1 : line])
     if "\t" in typed[: len(typed) - len(typed.lstrip())]:
         return ". Indent with spaces, not tabs"
+    if typed.startswith("```"):
+        return ". Remove the lines of backticks around the text"
+    if ":\u00a0" in typed or typed.lstrip(" -").startswith("\u00a0"):
+        return ". This line has a no-break space where a plain space belongs"
     return ". Check the brackets and the indent, and put text that holds : , ? or a quotation mark in single quotes"
 
 

@@ -16,6 +16,8 @@ MALFORMED = {
     "unclosed bracket": (SHEET, "pov: ada\nfacts: [{fact: acts, who: ada\n\n\n", 2, "not valid YAML"),
     "unclosed quote": (SHEET, 'pov: ada\nsummary: "Rain\nwhere: mill\n', 2, "not valid YAML"),
     "tab": (SHEET, "facts:\n\t- {fact: acts, who: ada}\n", 2, "tabs"),
+    "pasted with its fence": (SHEET, "```yaml\npov: ada\n```\n", 1, "backticks"),
+    "no-break space": (SHEET, "pov: ada\nwhere:\u00a0mill\nmode: real\n", 2, "no-break space"),
     "colon in text": (SHEET, "pov: ada\nsummary: She said: go\n", 2, "single quotes"),
     "comma in text": (SHEET, "facts:\n- {fact: acts, who: ada, quote: Well, well.}\n", 2, "holds a comma"),
     "key given twice": (SHEET, "pov: ada\nwhere: mill\npov: bram\n", 3, "given twice"),
