@@ -1,6 +1,7 @@
 """The `storygraph` command. Each command imports the engine when it runs, so that `--help` loads nothing heavy."""
 
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -55,6 +56,10 @@ for command in (
 
 
 def main() -> None:
+    # A pipe on Windows defaults to a code page that cannot hold most stories.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="storygraph")
     except StorygraphError as error:

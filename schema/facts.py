@@ -13,7 +13,8 @@ Mode = Literal["real", "claimed", "imagined"]
 Status = Literal["introduced", "developed", "resolved", "abandoned"]
 Verb = Literal[
     "acts", "mentioned", "moves", "dies", "revives", "gets", "loses", "uses", "destroyed", "restored", "trait",
-    "relates", "learns", "acts_on", "unaware", "forgets", "revealed", "happens", "precedes", "causes", "thread", "motif",
+    "relates", "learns", "acts_on", "unaware", "forgets", "revealed", "happens", "precedes", "causes",
+    "thread", "motif",
 ]  # fmt: skip
 
 

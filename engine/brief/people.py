@@ -39,8 +39,8 @@ def introductions(world: World, keys: list[str], section: str) -> Iterator[Line]
             entity["inside"] and f"In {entity['inside']}",
             entity["aliases"] and f"Also called {', '.join(entity['aliases'][:4])}",
         ]
-        text = " ".join(sentence(part) for part in parts if part) or f"A {entity['kind']} of the story."
-        yield Line(section, text, entity["name"])
+        if text := " ".join(sentence(part) for part in parts if part):
+            yield Line(section, text, entity["name"])
 
 
 def particulars(world: World, keys: list[str], section: str) -> Iterator[Line]:

@@ -9,7 +9,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from storygraph.engine.record.folder import digest, free_name, write_bytes
+from storygraph.engine.record.folder import digest, free_name
+from storygraph.engine.saving import write_bytes
 
 _SEALED = re.compile(rb"(?P<text>.*)\n<!-- storygraph checksum (?P<checksum>[0-9a-f]+) -->\s*", re.DOTALL)
 

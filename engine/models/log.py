@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, Va
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.models.replies import Outcome
+from storygraph.engine.saving import write_bytes
 
 FOLDER = "calls"
 
@@ -80,16 +81,8 @@ class CallLog:
 
 
 def write_whole(story: Path, name: str, text: str) -> None:
-    """The file holds all of the text or is not there, whenever the process dies."""
-    path = story / name
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
     with _writing(name):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with unfinished.open("w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
+        write_bytes(story / name, text.encode())
 
 
 @contextmanager

@@ -12,8 +12,9 @@ from pathlib import Path, PurePosixPath
 from pydantic import BaseModel, ValidationError, field_validator
 
 from storygraph.engine.errors import BadInput, StorygraphError
-from storygraph.engine.record.folder import digest, free_name, read_bytes, read_files, write_bytes
+from storygraph.engine.record.folder import digest, free_name, read_bytes, read_files
 from storygraph.engine.record.locks import held_still
+from storygraph.engine.saving import write_bytes
 
 _PENDING = "versions/pending.json"
 _DONE = "versions/changes"

@@ -73,23 +73,6 @@ def read_text(folder: Path, file: str) -> str:
     return text_of(read_bytes(folder, file) or b"", file)
 
 
-def write_bytes(path: Path, data: bytes) -> None:
-    """Replace a file in one step, so that a crash leaves the old one or the new."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{os.getpid()}.saving")
-    try:
-        with unfinished.open("wb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if path.exists():
-            unfinished.chmod(path.stat().st_mode)
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
-
-
 def free_name(folder: Path, file: str) -> str:
     """`file`, or the first of `name-2.md`, `name-3.md` and so on that is not taken."""
     path, count = Path(file), 1

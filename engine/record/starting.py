@@ -7,7 +7,8 @@ import tomlkit
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.record.documents import read_settings
-from storygraph.engine.record.folder import SETTINGS, write_bytes
+from storygraph.engine.record.folder import SETTINGS
+from storygraph.engine.saving import write_bytes
 
 
 def start_story(folder: Path, title: str | None = None, language: str = "en") -> list[str]:

@@ -10,9 +10,10 @@ from pydantic import BaseModel, ValidationError
 
 from storygraph.engine.record.documents import read_yaml
 from storygraph.engine.record.editing import rewritten
-from storygraph.engine.record.folder import free_name, read_bytes, read_text, write_bytes
+from storygraph.engine.record.folder import free_name, read_bytes, read_text
 from storygraph.engine.record.slots import Slot
 from storygraph.engine.record.story import prose_digest
+from storygraph.engine.saving import write_bytes
 from storygraph.schema.facts import SceneFacts
 
 RUN = "drafts/.run.json"

@@ -29,6 +29,13 @@ def test_the_story_is_the_nearest_folder_upward(tmp_path, monkeypatch):
     assert run(None, "check").code == 1
 
 
+def test_output_is_utf8_whatever_the_locale(tmp_path):
+    lay_out(tmp_path, entities=[{"id": "kim", "kind": "character", "name": "김 첨지"}])
+    command = ("-c", "from storygraph.cli.main import main; main()", "query", "MATCH (c:Character) RETURN c.name")
+    shown = python(*command, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, encoding="utf-8")
+    assert "김 첨지" in shown.stdout
+
+
 def test_a_folder_that_is_no_story_is_refused(tmp_path):
     ran = run(tmp_path, "check")
     assert (ran.code, "storygraph init" in ran.err) == (2, True)

@@ -95,3 +95,12 @@ def test_an_answer_belongs_to_one_prompt(manual):
 @pytest.mark.parametrize("scene", ["../../elsewhere", "𠮷" * 80])
 def test_a_scenes_name_stays_a_name(manual, story, scene):
     assert awaited(manual.write(replace(DRAFT, scene=scene))).prompt.parent == story / "manual"
+
+
+def test_an_answer_whose_prompt_has_changed_is_pointed_out_unless_it_was_taken_up(manual):
+    first = awaited(manual.write(DRAFT))
+    first.answer.write_text("The kettle boiled.")
+    changed = replace(DRAFT, prompt="Write the wake, in the rain.")
+    assert str(first.answer) in str(awaited(manual.write(changed)))
+    finish(manual.write(DRAFT))
+    assert str(first.answer) not in str(awaited(manual.write(changed)))
