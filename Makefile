@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Flags for `storygraph demo`, such as DEMO="--model openai:gpt-6-luna".
 DEMO ?= --model local
 
-.PHONY: install test lint demo
+.PHONY: install test lint demo neo4j
 
 install: .venv/installed
 
@@ -26,3 +26,6 @@ lint: install
 
 demo: install
 	$(BIN)/storygraph demo $(DEMO)
+
+neo4j: install
+	@exec $(BIN)/python neo4j-server/serve.py

@@ -73,7 +73,7 @@ class _Scoped(StructuredNode):
 
     # neomodel keeps the name `id` for itself.
     uid = StringProperty(db_property="id", unique_index=True, required=True)
-    story = StringProperty(required=True)
+    story = StringProperty(index=True, required=True)
     name = StringProperty(required=True)
 
 
@@ -274,4 +274,14 @@ def unique_properties() -> list[tuple[str, str]]:
         for node in NODES
         for name, declared in node.__all_properties__
         if declared.unique_index
+    ]
+
+
+def indexed_properties() -> list[tuple[str, str]]:
+    """Each label, with a property by which its nodes are looked up."""
+    return [
+        (node.__label__, name)
+        for node in (*NODES, Entity, Source)
+        for name, declared in node.__all_properties__
+        if declared.index
     ]

@@ -8,8 +8,8 @@ from storygraph.engine.brief.budget import Line
 from storygraph.engine.brief.people import fate, sentence
 from storygraph.engine.brief.secrecy import Secrecy
 from storygraph.engine.brief.world import World
-from storygraph.engine.graph.embedded import Row
 from storygraph.engine.graph.moments import place_of, told_of
+from storygraph.engine.graph.store import Row
 
 _SENTENCE_END = re.compile(r"""(?<=[.!?…])\s+(?=[A-Z"“])|(?<=[。！？])(?![」』”])""")
 _LONG_PARAGRAPH = 600

@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 from storygraph.engine.brief.budget import Line
 from storygraph.engine.brief.world import World
-from storygraph.engine.graph.embedded import Row
 from storygraph.engine.graph.moments import place_of
+from storygraph.engine.graph.store import Row
 
 
 def listed(names: Iterable[str]) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
-from storygraph.engine.graph.embedded import Row
 from storygraph.engine.graph.moments import BIBLE_TOLD, chapter_of, is_among
+from storygraph.engine.graph.store import Row
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import BIBLE, facts_file

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from storygraph.engine.continuity.findings import Evidence, Finding
 from storygraph.engine.continuity.rules import Rule, built_in_rules
-from storygraph.engine.graph.embedded import Row
+from storygraph.engine.graph.store import Row
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.record.folder import digest
 from storygraph.engine.record.loading import load_waivers

@@ -1,18 +1,20 @@
 """The embedded store: kglite, in process. Its file is a cache, so any trouble with it means starting afresh."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import kglite
 
 from storygraph.engine.errors import BadInput, GraphFailed
+from storygraph.engine.graph.projection import Node
+from storygraph.engine.graph.queries import query
+from storygraph.engine.graph.store import QUERY_SECONDS, WOULD_WRITE, Row, Run
+from storygraph.engine.graph.updating import constrain, update
 
-Row: TypeAlias = dict[str, Any]
-Run: TypeAlias = Callable[[str, dict[str, Any]], list[Row]]
-
-QUERY_SECONDS = 120
+# kglite gives every node these, unasked.
+_INVENTED = ("title", "type")
 
 
 class EmbeddedStore:
@@ -25,41 +27,62 @@ class EmbeddedStore:
         try:
             self._graph = kglite.load(str(file))
         except (kglite.KgError, OSError, ValueError):
-            self.clear()
-
-    def clear(self) -> None:
-        self._graph = kglite.KnowledgeGraph()
+            self._graph = kglite.KnowledgeGraph()
 
     def run(self, cypher: str, parameters: dict[str, Any]) -> list[Row]:
         return _runner(self._graph)(cypher, parameters)
 
     def run_read_only(self, cypher: str, parameters: dict[str, Any]) -> list[Row]:
-        """For a query of the author's own, whose failure is bad input and no fault of the store."""
         try:
             with self._graph.begin_read() as reading:
                 result = reading.cypher(cypher, params=parameters, timeout_ms=QUERY_SECONDS * 1000)
                 rows = [{"csv": result}] if isinstance(result, str) else result.to_list()
         except kglite.ReadOnlyError:
-            raise BadInput("This query would write. The graph follows the story's files, so edit those.") from None
+            raise BadInput(WOULD_WRITE) from None
         except (kglite.KgError, ValueError, TypeError) as error:
             raise BadInput(f"The query failed: {error}") from None
-        return rows
+        return [{column: _plain(value) for column, value in row.items()} for row in rows]
 
-    @contextmanager
-    def transaction(self, keep: bool) -> Iterator[Run]:
-        transaction = self._graph.begin()
+    def is_untouched(self) -> bool:
+        return True
+
+    def bring_up_to_date(self, nodes: list[Node], state: dict[str, Any], trusted: bool) -> None:
+        if not trusted:
+            self._graph = kglite.KnowledgeGraph()
+            constrain(self.run)
         try:
-            yield _runner(transaction)
-        except BaseException:
-            transaction.rollback()
-            raise
-        if not keep:
-            transaction.rollback()
-            return
-        transaction.commit()
+            # In no transaction, since nothing reaches the file before all is written.
+            update(self.run, state["story"], nodes)
+            self.run(query("projection/write-state"), state)
+        except GraphFailed:
+            if not trusted:
+                raise
+            self.bring_up_to_date(nodes, state, trusted=False)
         # A story in a folder that cannot be written is still checked; it is only projected each time.
         with suppress(kglite.KgError, OSError):
             self._graph.save(str(self._file), fsync=False)
+
+    @contextmanager
+    def trial(self, scope: str) -> Iterator[Run]:
+        transaction = self._graph.begin()
+        try:
+            yield _runner(transaction)
+        finally:
+            transaction.rollback()
+
+
+def _plain(value: Any) -> Any:
+    """Without what only this store has: its own numbers for nodes and edges, and the properties that it invents."""
+    if isinstance(value, list):
+        return [_plain(inner) for inner in value]
+    if not isinstance(value, dict):
+        return value
+    if value.keys() in ({"id", "labels", "properties"}, {"id", "start", "end", "type", "properties"}):
+        stored = sorted(value["properties"].items())
+        properties = {name: inner for name, inner in stored if inner is not None and name not in _INVENTED}
+        sort = {"labels": sorted(value["labels"])} if "labels" in value else {"type": value["type"]}
+        return sort | {"properties": properties}
+    return {key: _plain(inner) for key, inner in sorted(value.items())}
 
 
 def _runner(target: Any) -> Run:

@@ -32,9 +32,13 @@ def expand(cypher: str) -> str:
     return re.sub(f"{_TEXT}|{call}", expansion, cypher, flags=re.DOTALL)
 
 
-def without_text(cypher: str) -> str:
-    """The query with its strings, quoted names and comments blanked out."""
-    return re.sub(_TEXT, " ", cypher, flags=re.DOTALL)
+def masked(cypher: str) -> str:
+    """The query with its strings, quoted names and comments blanked out, and all else in its place."""
+
+    def blank(found: re.Match[str]) -> str:
+        return ("_" if found[0][0] == "`" else " ") * len(found[0])
+
+    return re.sub(_TEXT, blank, cypher, flags=re.DOTALL)
 
 
 @cache

@@ -3,6 +3,7 @@
 import gc
 import hashlib
 import os
+import platform
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,11 +12,12 @@ from importlib.resources import files as package_files
 from pathlib import Path
 from typing import Any
 
-from storygraph.engine.errors import BadInput, GraphFailed
-from storygraph.engine.graph.embedded import EmbeddedStore, Row, Run
+from storygraph.engine.errors import BadInput
+from storygraph.engine.graph.address import neo4j_address
 from storygraph.engine.graph.projection import project
-from storygraph.engine.graph.queries import expand, query, without_text
-from storygraph.engine.graph.updating import constrain, update
+from storygraph.engine.graph.queries import expand, masked, query
+from storygraph.engine.graph.store import Row, Run, Store
+from storygraph.engine.graph.updating import update
 from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.folder import CACHE, Files, digest
 from storygraph.engine.record.loading import load_story
@@ -25,9 +27,9 @@ from storygraph.engine.record.story import Story
 class StoryGraph:
     """Every node carries the story's `scope` as `story`, and every query gets it as `$story`."""
 
-    def __init__(self, folder: Path, files: Files, store: EmbeddedStore, run: Run) -> None:
+    def __init__(self, folder: Path, files: Files, store: Store, run: Run) -> None:
         self.folder, self.files = folder, files
-        self.scope = digest(os.fsencode(folder.resolve()))[:10]
+        self.scope = scope_of(folder)
         self._store, self._run = store, run
 
     @cached_property
@@ -43,43 +45,52 @@ class StoryGraph:
 
     def ask(self, cypher: str) -> list[Row]:
         """Run an author's query, which may only read the graph."""
-        if re.search(r"\bLOAD\s+CSV\b", without_text(cypher), re.IGNORECASE):
+        if re.search(r"\bLOAD\s+CSV\b", masked(cypher), re.IGNORECASE):
             raise BadInput("A query reads the story's graph and nothing else, so LOAD CSV is not allowed.")
+        if re.search(r"\bTERMINATE\s+TRANSACTIONS?\b", masked(cypher), re.IGNORECASE):
+            raise BadInput("A query only reads the story's graph, so TERMINATE is not allowed.")
         return self._store.run_read_only(expand(cypher), {"story": self.scope})
 
     @contextmanager
     def supposing(self, changed: Mapping[str, str]) -> Iterator["StoryGraph"]:
         """The graph as it would be with these files. Nothing of it is kept."""
         files = {**self.files, **{file: text.encode() for file, text in changed.items()}}
-        with self._store.transaction(keep=False) as run:
+        with self._store.trial(self.scope) as run:
             supposed = StoryGraph(self.folder, files, self._store, run)
             with _collector_paused():
                 update(run, self.scope, project(supposed.story))
             yield supposed
 
     def _catch_up(self) -> None:
-        state = {"files": _fingerprint(self.files), "program": _program()}
+        state = {"files": _fingerprint(self.files), "program": f"{self._store.version} {_program()}"}
         known = self.rows("projection/state")
-        if known == [state]:
-            return
-        nodes = project(self.story)
-        if [row["program"] for row in known] != [state["program"]]:
-            self._store.clear()
-            constrain(self._store.run)
-        with self._store.transaction(keep=True) as run:
-            update(run, self.scope, nodes)
-            run(query("projection/write-state"), {"story": self.scope, "name": self.story.settings.title, **state})
+        trusted = [row["program"] for row in known] == [state["program"]] and self._store.is_untouched()
+        if not trusted or known != [state]:
+            about = {"story": self.scope, "name": self.story.settings.title}
+            self._store.bring_up_to_date(project(self.story), about | state, trusted)
+
+
+def scope_of(folder: Path) -> str:
+    """Two copies of a story differ in their folder, or else in their machine."""
+    return digest(os.fsencode(f"{platform.node()}:{folder.resolve()}"))[:10]
+
+
+def open_store(folder: Path) -> Store:
+    # Each store's library is slow to import.
+    if address := neo4j_address(folder):
+        from storygraph.engine.graph.server import Neo4jStore
+
+        return Neo4jStore(address, folder / CACHE / "neo4j.seen")
+    from storygraph.engine.graph.embedded import EmbeddedStore
+
+    return EmbeddedStore(folder / CACHE / "graph.kgl")
 
 
 def open_graph(folder: Path) -> StoryGraph:
-    store = EmbeddedStore(folder / CACHE / "graph.kgl")
+    store = open_store(folder)
     graph = StoryGraph(folder, current_files(folder), store, store.run)
     with _collector_paused():
-        try:
-            graph._catch_up()
-        except GraphFailed:
-            store.clear()
-            graph._catch_up()
+        graph._catch_up()
     return graph
 
 
@@ -114,4 +125,4 @@ def _program() -> str:
         if file.name.endswith(".py")
     }
     sources |= {file.name: file.read_bytes() for file in (package_files("storygraph.cypher") / "projection").iterdir()}
-    return f"{EmbeddedStore.version} {_fingerprint(sources)}"
+    return _fingerprint(sources)

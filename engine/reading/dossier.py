@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from storygraph.engine.brief.background import closing_paragraphs, heading_of
 from storygraph.engine.brief.people import fate, listed, sentence
 from storygraph.engine.brief.world import World
-from storygraph.engine.graph.embedded import Row
+from storygraph.engine.graph.store import Row
 from storygraph.schema.entities import KINDS
 from storygraph.schema.facts import SceneFacts
 

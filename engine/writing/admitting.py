@@ -11,13 +11,14 @@ from storygraph.engine.length import count_words
 from storygraph.engine.models.calls import Models
 from storygraph.engine.reading.merging import amended, stamped
 from storygraph.engine.reading.readers import RULES, read_scene
+from storygraph.engine.record.changes import commit
 from storygraph.engine.record.editing import rewritten, with_chapter
 from storygraph.engine.record.folder import ATTRIBUTION, PLAN, facts_file, read_text, text_of
 from storygraph.engine.record.marks import mark
 from storygraph.engine.record.story import prose_digest
 from storygraph.engine.writing.drafts import RUN, Draft, Run
 from storygraph.engine.writing.tidying import flagged
-from storygraph.engine.writing.trial import new_findings, record
+from storygraph.engine.writing.trial import new_findings, refresh_notes
 from storygraph.schema.facts import SceneFacts
 from storygraph.schema.plan import PlannedChapter
 from storygraph.schema.settings import Reader
@@ -83,8 +84,10 @@ def admit(draft: Draft, run: Run, tried: Tried, models: Models) -> Work[Outcome]
         chapter = next((c for c in plan.chapters if c.number == slot.chapter), PlannedChapter(number=slot.chapter))
         chapter = chapter.model_copy(update={"title": slot.title, "scenes": (*chapter.scenes, slot.scene)})
         files[PLAN] = rewritten(with_chapter(plan, chapter), PLAN, text_of(graph.files.get(PLAN, b""), PLAN))
-    yield from record(graph, f"write {slot.place} {slot.scene.id}", files)
+    yield Step("commit", slot.file)
+    commit(graph.folder, f"write {slot.place} {slot.scene.id}", files)
     (draft.folder / RUN).unlink(missing_ok=True)
+    yield from refresh_notes(graph.folder)
     return _outcome(draft, tried, models, saved=True)
 
 

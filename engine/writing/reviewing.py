@@ -10,13 +10,14 @@ from storygraph.engine.events import Work
 from storygraph.engine.graph.story_graph import open_graph
 from storygraph.engine.reading.merging import woven
 from storygraph.engine.reading.sanity import released
+from storygraph.engine.record.changes import commit
 from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import text_of
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.marks import mark
 from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.story import Story
-from storygraph.engine.writing.trial import new_findings, record
+from storygraph.engine.writing.trial import new_findings, refresh_notes
 
 ALL = "all"
 
@@ -75,5 +76,6 @@ def settle(folder: Path, accept: Collection[str], reject: Collection[str]) -> Wo
         if not files:
             return []
         findings = new_findings(graph, files)
-        yield from record(graph, "review held facts", files)
+        commit(folder, "review held facts", files)
+        yield from refresh_notes(folder)
         return findings

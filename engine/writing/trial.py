@@ -1,15 +1,14 @@
-"""Checking a change before it is made, and making it."""
+"""Checking a change before it is made, and following it afterwards."""
 
 from collections.abc import Mapping
 from pathlib import Path
 
 from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.continuity.findings import Finding
-from storygraph.engine.errors import BadInput
-from storygraph.engine.events import Notice, Step, Work
+from storygraph.engine.errors import BadInput, GraphFailed
+from storygraph.engine.events import Notice, Work
 from storygraph.engine.exchange.markdown import export_markdown
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
-from storygraph.engine.record.changes import commit
 
 
 def new_findings(graph: StoryGraph, files: Mapping[str, str]) -> list[Finding]:
@@ -20,13 +19,6 @@ def new_findings(graph: StoryGraph, files: Mapping[str, str]) -> list[Finding]:
     return [finding for finding in findings if (finding.id, finding.severity) not in standing]
 
 
-def record(graph: StoryGraph, what: str, files: Mapping[str, str | None]) -> Work[None]:
-    """Commit, then bring `structural/` up to date."""
-    yield Step("commit", what)
-    commit(graph.folder, what, files)
-    yield from refresh_notes(graph.folder)
-
-
 def refresh_notes(folder: Path) -> Work[None]:
     """This follows a change that has been made, so trouble here must not pass for a failure of that change."""
     try:
@@ -34,3 +26,5 @@ def refresh_notes(folder: Path) -> Work[None]:
             yield Notice(f"{file} had been edited by hand. That version is now {aside}.")
     except (BadInput, OSError) as error:
         yield Notice(f"The change is saved, but structural/ is not up to date. {error}")
+    except GraphFailed as error:
+        raise GraphFailed(f"The change is saved, but structural/ is not up to date. {error}") from None

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from stories import fact, lay_out, put, run, scene
 
-from storygraph.engine.graph.queries import expand, without_text
+from storygraph.engine.graph.queries import expand, masked
 
 ROOT = Path(__file__).parents[2]
 COUNT = "MATCH (n) RETURN count(n) AS nodes"
@@ -82,11 +82,15 @@ def test_a_name_is_text_whatever_it_holds(tmp_path, name):
 
 def test_every_cypher_file_keeps_to_one_story():
     # These are given ids, each of which begins with its story's scope, or else touch no node.
-    by_id = {"delete-edges", "delete-nodes", "write-edges", "write-nodes", "constrain"}
+    by_id = {"delete-nodes", "write-edges", "write-nodes", "constrain", "index"}
+    by_id |= {"stored-edges", "delete-stored-nodes", "delete-stored-edges"}
+    by_id |= {
+        file.stem for file in (ROOT / "cypher/export").rglob("*.cypher") if "StorygraphExport" in file.read_text()
+    }
     files = [file for file in (ROOT / "cypher").rglob("*.cypher") if file.stem not in by_id]
     assert files
     for file in files:
-        for branch in re.split(r"\bUNION\b", without_text(expand(file.read_text(encoding="utf-8")))):
+        for branch in re.split(r"\bUNION\b", masked(expand(file.read_text(encoding="utf-8")))):
             assert "$story" in branch, file.name
 
 

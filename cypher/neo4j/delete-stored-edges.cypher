@@ -1,0 +1,3 @@
+MATCH ()-[edge]->()
+WHERE elementId(edge) IN $elements
+DELETE edge

@@ -1,0 +1,33 @@
+"""What the embedded engine and Neo4j each provide. The same `.cypher` files run on both."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+if TYPE_CHECKING:
+    from storygraph.engine.graph.projection import Node
+
+Row: TypeAlias = dict[str, Any]
+Run: TypeAlias = Callable[[str, dict[str, Any]], list[Row]]
+
+QUERY_SECONDS = 120
+WOULD_WRITE = "This query would write. The graph follows the story's files, so edit those."
+
+
+class Store(Protocol):
+    version: str
+
+    def run(self, cypher: str, parameters: dict[str, Any]) -> list[Row]:
+        """One of our own queries."""
+
+    def run_read_only(self, cypher: str, parameters: dict[str, Any]) -> list[Row]:
+        """A query of the author's, whose failure is bad input and no fault of the store."""
+
+    def is_untouched(self) -> bool:
+        """Whether nothing else can have written to the store since this story last did."""
+
+    def bring_up_to_date(self, nodes: "list[Node]", state: dict[str, Any], trusted: bool) -> None:
+        """Unless it is `trusted`, what the store holds of the story may be anything at all."""
+
+    def trial(self, scope: str) -> AbstractContextManager[Run]:
+        """A transaction that is always rolled back."""

@@ -1,0 +1,58 @@
+"""A real Neo4j for the tests: in a container where Docker runs, and otherwise as `make neo4j` starts it."""
+
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import neo4j
+
+IMAGE = "neo4j:5.26-community"
+SERVE = Path(__file__).parents[1] / "neo4j-server/serve.py"
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def in_a_container():
+    from testcontainers.neo4j import Neo4jContainer
+
+    password = secrets.token_hex(8)
+    container = Neo4jContainer(IMAGE, password=password).with_env("NEO4J_dbms_usage__report_enabled", "false")
+    with container:
+        yield {"NEO4J_URI": container.get_connection_url(), "NEO4J_PASSWORD": password}
+
+
+@contextmanager
+def from_maven(folder):
+    settings = {"NEO4J_URI": f"bolt://127.0.0.1:{free_port()}", "NEO4J_PASSWORD": secrets.token_hex(8)}
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+    own = {"NEO4J_FOLDER": str(folder), "NEO4J_HTTP_PORT": str(free_port())}
+    log = folder / "server.log"
+    with log.open("w") as output:
+        command = [sys.executable, SERVE]
+        server = subprocess.Popen(command, env=inherited | settings | own, cwd=folder, stdout=output, stderr=output)
+    try:
+        deadline = time.monotonic() + 300
+        while "Started." not in log.read_text():
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"Neo4j did not start:\n{log.read_text()}")
+            time.sleep(0.2)
+        yield settings | {"NEO4J_HTTP_PORT": own["NEO4J_HTTP_PORT"]}
+    finally:
+        server.kill()
+        server.wait()
+
+
+def connect(settings):
+    return neo4j.GraphDatabase.driver(
+        settings["NEO4J_URI"], auth=("neo4j", settings["NEO4J_PASSWORD"]), telemetry_disabled=True
+    )
