@@ -28,16 +28,25 @@ def check(ctx: typer.Context, as_json: AsJson = False) -> None:
 
 def query(
     ctx: typer.Context,
-    cypher: Annotated[str, typer.Argument(help="Such as: MATCH (who)-[:DIES_IN]->(scene) RETURN who.name, scene.name")],
+    text: Annotated[str, typer.Argument(help="Such as: MATCH (who)-[:DIES_IN]->(scene) RETURN who.name, scene.name")],
+    sparql: Annotated[
+        bool, typer.Option("--sparql", help="The text is SPARQL, such as: SELECT * { ?who sg:knows ?secret }")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Run read-only Cypher on the story's graph."""
+    """Run read-only Cypher or SPARQL on the story's graph."""
     from rich.table import Table
     from rich.text import Text
 
     from storygraph.engine.graph.story_graph import open_graph
 
-    rows = open_graph(story_folder(ctx)).ask(cypher)
+    graph = open_graph(story_folder(ctx))
+    if sparql:
+        from storygraph.engine.exchange.sparql import ask_sparql
+
+        rows = ask_sparql(graph, text)
+    else:
+        rows = graph.ask(text)
     if as_json:
         print_json(rows)
         return

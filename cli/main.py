@@ -37,7 +37,8 @@ def _choose_story(
 write = typer.Typer(help="Write scenes.", no_args_is_help=True, rich_markup_mode=None)
 write.command("next")(writing.write_next)
 export = typer.Typer(help="Write the graph out in other forms.", no_args_is_help=True, rich_markup_mode=None)
-export.command()(exporting.markdown)
+for form in (exporting.markdown, exporting.rdf, exporting.graphml, exporting.cypher):
+    export.command()(form)
 app.add_typer(write, name="write")
 app.add_typer(export, name="export")
 for command in (

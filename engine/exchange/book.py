@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from storygraph.engine.exchange.markup import link, literal
 from storygraph.engine.exchange.wording import worded
-from storygraph.engine.graph.embedded import Row
 from storygraph.engine.graph.moments import place_of
+from storygraph.engine.graph.store import Row
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.record.folder import BIBLE
 
@@ -27,6 +27,7 @@ class Entity:
     name: str
     plain_name: str  # not escaped, for the diagram
     aliases: list[str]
+    plain_aliases: list[str]
     description: str
     importance: str | None
     due: int | None
@@ -39,9 +40,10 @@ class Entity:
     declared_in: "Scene | None" = None
     inside: "Entity | None" = None
     scenes: "list[Scene]" = field(default_factory=list)  # on stage in them, or for a place, their setting
+    page: str | None = None  # in the wiki, where every name is a link
 
     def __str__(self) -> str:
-        return self.name
+        return f"[{self.name}]({self.page})" if self.page else self.name
 
 
 @dataclass(eq=False, slots=True)
@@ -108,10 +110,12 @@ class Fact:
 
 
 class Book:
-    """Scenes, entities and facts are all in telling order."""
+    """Scenes, entities and facts are all in telling order. Links are for a page that is `depth` folders down."""
 
-    def __init__(self, graph: StoryGraph) -> None:
-        self.title = literal(graph.rows("export/story")[0]["name"])
+    def __init__(self, graph: StoryGraph, depth: int = 1) -> None:
+        self._depth = depth
+        self.plain_title = graph.rows("export/story")[0]["name"]
+        self.title = literal(self.plain_title)
         declared = graph.rows("export/entities")
         self._entities = {row["key"]: _entity(row) for row in declared}
         self._scenes = {row["key"]: self._scene(index, row) for index, row in enumerate(graph.rows("export/scenes"))}
@@ -150,13 +154,13 @@ class Book:
     def _cite(self, row: Row) -> str:
         if scene := self._scenes.get(row["scene"]):
             return scene.link
-        return link("the bible" if row["file"] == BIBLE else literal(row["file"]), row["file"])
+        return link("the bible" if row["file"] == BIBLE else literal(row["file"]), row["file"], self._depth)
 
     def _scene(self, index: int, row: Row) -> Scene:
         return Scene(
             index=index,
             name=literal(row["key"].replace("-", " ")),
-            link=link(place_of(row["told"]), row["file"]),
+            link=link(place_of(row["told"]), row["file"], self._depth),
             place=self._entities.get(row["place"]),
             pov=self._entities.get(row["pov"]),
             chapter_name=literal(row["chapter_name"]),
@@ -192,6 +196,7 @@ def _entity(row: Row) -> Entity:
         name=literal(row["name"]) or literal(row["key"]),
         plain_name=row["name"],
         aliases=[literal(alias) for alias in row["aliases"] or ()],
+        plain_aliases=row["aliases"] or [],
         description=literal(row["description"]),
         timing=literal(row["timing"]),
         closed=bool(row["closed"]),

@@ -23,7 +23,7 @@ class Secret:
     close_call: Scene | None  # while it is withheld, the first scene that is seen by someone who knows it
 
     def __str__(self) -> str:
-        return self.entity.name
+        return str(self.entity)
 
     @property
     def later_than_reader(self) -> list[Entity]:

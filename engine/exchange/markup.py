@@ -6,7 +6,8 @@ from urllib import parse
 
 _UNSEEN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 # Only what Markdown would act on, so that the raw file still reads as prose.
-_INLINE = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|#$")
+# Obsidian also acts on %%comments%%, ==highlights== and #tags.
+_INLINE = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|#$|(?<=%)%|(?<==)=|(?<= )#(?=[^\W\d])")
 _OPENS_BLOCK = re.compile(r"\d+(?=[.)](?: |$))|(?=[-+=>]|#.)")
 _ENDED = re.compile(r"[.?!…。？！][\"'”’)」]*$")
 
@@ -25,14 +26,16 @@ def literal(text: str | None) -> str:
     return text
 
 
-def link(label: str, file: str) -> str:
-    """To a file of the story, from `structural/`."""
-    return f"[{label}](../{parse.quote(file, errors='surrogateescape')})"
+def link(label: str, file: str, depth: int) -> str:
+    """To a file of the story, from a page that is `depth` folders down."""
+    return f"[{label}]({'../' * depth}{parse.quote(file, errors='surrogateescape')})"
 
 
 def upper_first(words: object) -> str:
     text = str(words)
-    return text[:1].upper() + text[1:]
+    # Story text has its brackets escaped, so this one opens a link.
+    first = 2 if text.startswith("[") else 1
+    return text[:first].upper() + text[first:]
 
 
 def sentence(words: object) -> str:

@@ -35,6 +35,14 @@ def save(folder: Path, file: str, text: str) -> Saved:
     return Saved(written=True, set_aside=aside)
 
 
+def discard(folder: Path, file: str) -> bool:
+    """Delete the file if it holds nothing but what storygraph wrote."""
+    generated = _generated(folder / file) is not None
+    if generated:
+        (folder / file).unlink()
+    return generated
+
+
 def _checksum(data: bytes) -> str:
     return digest(data)[:16]
 

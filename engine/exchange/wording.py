@@ -1,6 +1,6 @@
 """Facts as an editor would put them, where the graph's own sentence is too terse."""
 
-from storygraph.engine.graph.embedded import Row
+from storygraph.engine.graph.store import Row
 
 _PREPOSITIONS = ("about", "against", "at", "by", "for", "from", "in", "of", "on", "over", "to", "under", "with")
 _TAKE_TO = ("close", "heir", "hostile", "kin", "loyal")

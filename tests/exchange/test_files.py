@@ -57,7 +57,7 @@ def test_an_unchanged_file_is_left_alone_without_the_cache(tmp_path, notes, expo
     for file in ALL:
         put(tmp_path, file, checked_out((tmp_path / file).read_bytes()))
     shutil.rmtree(tmp_path / ".storygraph")
-    assert vars(export()) == {"written": (), "set_aside": {}}
+    assert vars(export()) == {"written": (), "set_aside": {}, "removed": ()}
 
     lay_out(tmp_path, scene("one", "acts ada"), scene("two", "dies ada"))
     exported = export()
@@ -79,7 +79,11 @@ def test_each_hand_edit_is_set_aside_under_its_own_name(tmp_path, notes, export,
     generated = (tmp_path / "structural/graph.md").read_bytes()
     for aside in ("structural/graph.edited.md", "structural/graph.edited-2.md"):
         put(tmp_path, "structural/graph.md", edit(generated))
-        assert vars(export()) == {"written": ("structural/graph.md",), "set_aside": {"structural/graph.md": aside}}
+        assert vars(export()) == {
+            "written": ("structural/graph.md",),
+            "set_aside": {"structural/graph.md": aside},
+            "removed": (),
+        }
         assert (tmp_path / aside).read_bytes() == edit(generated)
         assert (tmp_path / "structural/graph.md").read_bytes() == generated
 
@@ -98,7 +102,7 @@ def test_the_command_reports_what_it_did(tmp_path):
     put(lay_out(tmp_path, scene("one", "acts ada")), "structural/history.md", "My own history.")
     assert "That version is now structural/history.edited.md" in run(tmp_path, "export", "markdown").out
     assert "up to date" in run(tmp_path, "export", "markdown").out
-    assert run(tmp_path, "export", "markdown", "--json").json == {"written": [], "set_aside": {}}
+    assert run(tmp_path, "export", "markdown", "--json").json == {"written": [], "set_aside": {}, "removed": []}
 
 
 def test_one_more_scene_changes_few_lines(notes):
