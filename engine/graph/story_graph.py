@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from storygraph.engine.errors import BadInput
-from storygraph.engine.graph.address import neo4j_address
+from storygraph.engine.graph.address import Address, neo4j_address
 from storygraph.engine.graph.projection import project
 from storygraph.engine.graph.queries import expand, masked, query
 from storygraph.engine.graph.store import Row, Run, Store
@@ -75,9 +75,9 @@ def scope_of(folder: Path) -> str:
     return digest(os.fsencode(f"{platform.node()}:{folder.resolve()}"))[:10]
 
 
-def open_store(folder: Path) -> Store:
+def open_store(folder: Path, address: Address | None = None) -> Store:
     # Each store's library is slow to import.
-    if address := neo4j_address(folder):
+    if address := address or neo4j_address(folder):
         from storygraph.engine.graph.server import Neo4jStore
 
         return Neo4jStore(address, folder / CACHE / "neo4j.seen")
@@ -86,8 +86,8 @@ def open_store(folder: Path) -> Store:
     return EmbeddedStore(folder / CACHE / "graph.kgl")
 
 
-def open_graph(folder: Path) -> StoryGraph:
-    store = open_store(folder)
+def open_graph(folder: Path, address: Address | None = None) -> StoryGraph:
+    store = open_store(folder, address)
     graph = StoryGraph(folder, current_files(folder), store, store.run)
     with _collector_paused():
         graph._catch_up()
