@@ -12,12 +12,18 @@ from storygraph.cli.screen import aside, counted, out, plain, print_json
 _CHOICE = "a held fact by its id, those of a scene by the scene's id, or all. May be repeated."
 
 
-def sync(ctx: typer.Context, model: Model = None, reader: Reader = None, as_json: AsJson = False) -> None:
+def sync(
+    ctx: typer.Context,
+    named: Annotated[list[str] | None, typer.Argument(metavar="[SCENE]...", help="Read these, edited or not.")] = None,
+    model: Model = None,
+    reader: Reader = None,
+    as_json: AsJson = False,
+) -> None:
     """Read the scenes that are new or edited, then check the story."""
     from storygraph.cli.progress import watch
     from storygraph.engine.writing.syncing import sync
 
-    scenes = watch(sync(story_folder(ctx), model, reader), as_json)
+    scenes = watch(sync(story_folder(ctx), model, reader, named or ()), as_json)
     aside.print(f"Read {counted(len(scenes), 'scene')}.")
     check(ctx, as_json)
 

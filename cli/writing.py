@@ -28,9 +28,7 @@ def write_next(
 
 def accept(
     ctx: typer.Context,
-    draft: Annotated[
-        str | None, typer.Argument(help="A file or a scene's id. Without it, the draft under way.")
-    ] = None,
+    draft: Annotated[str | None, typer.Argument(help="A file or a scene's id. Without it, the one draft.")] = None,
     model: Model = None,
     reader: Reader = None,
     anyway: Annotated[bool, typer.Option("--anyway", help="Save it even if an error stands.")] = False,

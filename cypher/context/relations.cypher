@@ -9,5 +9,6 @@ WHERE who.story = $story AND (who.key IN $keys OR other.key IN $keys) AND NOT ti
     WHERE NOT later.stale AND later.ends <> tie.ends AND toLower(later.relation) = toLower(tie.relation)
       AND before(later, now) AND overtakes(later, tie)
   }
-RETURN who.key AS who, other.key AS other, tie.relation AS relation, tie.ends AS ends, tie.told AS told
+RETURN who.key AS who, other.key AS other, tie.relation AS relation, tie.ends AS ends, tie.told AS told,
+  tie.scene AS scene, tie.quote AS quote
 ORDER BY told DESC

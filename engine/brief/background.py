@@ -113,7 +113,7 @@ def surroundings(world: World, centre: list[str]) -> Iterator[Line]:
     # Lore binds whether or not a scene has touched it yet.
     for entity in sorted(near, key=lambda entity: (entity["kind"] != "lore", -round(rank[entity["key"]], 9))):
         about = ", ".join(filter(None, [entity["kind"], fate(world, entity["key"])]))
-        yield Line("world", f"{entity['name']} ({about}). {sentence(entity['description'] or '')}".strip())
+        yield Line("world", f"{entity['name']} ({about}). {sentence(world.description(entity['key']) or '')}".strip())
 
 
 def journeys(world: World, place: str | None) -> Iterator[Line]:

@@ -111,9 +111,9 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
         "deaths", people.the_dead(world, [*present, *named]), share=0.2, most=3 + len(world.gone.keys() & named)
     )
     budget.offer("secrets", safe(people.knowledge(world, present, reveals)), share=0.35)
-    budget.offer("details", safe(people.particulars(world, present, "cast")), share=0.5)
+    budget.offer("details", safe(people.particulars(world, secrecy, present, "cast")), share=0.5)
     budget.offer("details", safe(people.introductions(world, others, "others")), share=0.3)
-    budget.offer("details", safe(people.particulars(world, others, "others")), share=0.2)
+    budget.offer("details", safe(people.particulars(world, secrecy, others, "others")), share=0.2)
     budget.offer("", background.last_ending(world, secrecy), share=min(0.5, 450 / max(budget.tokens, 1)), run=True)
     budget.offer("threads", safe(background.threads(world)), share=0.4, most=8)
     budget.offer("", safe(background.scene_summaries(world, secrecy)), share=0.6, most=8, run=True)
@@ -135,7 +135,8 @@ def _present(world: World, slot: Slot, named: list[str]) -> list[str]:
     living = [key for key in named if world.entities[key]["kind"] in ACTORS and key not in world.gone]
     if slot.scene.cast:
         return list(dict.fromkeys(planned))
-    return list(dict.fromkeys(planned + living)) or world.actors_in(next(reversed(world.happened), ""))
+    last = (key for key, scene in reversed(world.happened.items()) if scene["tense"] == world.now["tense"])
+    return list(dict.fromkeys(planned + living)) or world.actors_in(next(last, ""))
 
 
 def _task(world: World, slot: Slot, present: list[str], instruction: str) -> Iterator[Line]:

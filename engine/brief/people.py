@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from itertools import filterfalse, zip_longest
 
 from storygraph.engine.brief.budget import Line
+from storygraph.engine.brief.secrecy import Secrecy
 from storygraph.engine.brief.world import World
 from storygraph.engine.graph.moments import place_of
 from storygraph.engine.graph.store import Row
@@ -35,18 +36,21 @@ def introductions(world: World, keys: list[str], section: str) -> Iterator[Line]
         state = fate(world, key) or (holders and f"now with {listed(dict.fromkeys(holders))}")
         parts = [
             state and f"Is {state}",
-            entity["description"],
+            world.description(key),
             entity["inside"] and f"In {entity['inside']}",
-            entity["aliases"] and f"Also called {', '.join(entity['aliases'][:4])}",
+            # No alias says when it was first used.
+            world.now["tense"] != "flashback"
+            and entity["aliases"]
+            and f"Also called {', '.join(entity['aliases'][:4])}",
         ]
         if text := " ".join(sentence(part) for part in parts if part):
             yield Line(section, text, entity["name"])
 
 
-def particulars(world: World, keys: list[str], section: str) -> Iterator[Line]:
+def particulars(world: World, secrecy: Secrecy, keys: list[str], section: str) -> Iterator[Line]:
     """Everyone's weightiest line comes before anyone's second, so that a short budget slights nobody."""
-    relations = _relations(world, keys)
-    traits, seen = _traits(world, keys), _last_seen(world, keys)
+    relations = _relations(world, secrecy, keys)
+    traits, seen = _traits(world, secrecy, keys), _last_seen(world, keys)
     lines = {
         key: _in_turn(
             [Line(section, sentence(text), world.name(key), order) for text in texts]
@@ -61,15 +65,22 @@ def _in_turn(lists: Iterable[list[Line]]) -> list[Line]:
     return [line for turn in zip_longest(*lists) for line in turn if line]
 
 
-def _traits(world: World, keys: list[str]) -> dict[str, list[str]]:
+def _traits(world: World, secrecy: Secrecy, keys: list[str]) -> dict[str, list[str]]:
     grouped: dict[tuple[str, str], list[Row]] = defaultdict(list)
-    for row in world.ask("traits", keys):
+    for row in filterfalse(secrecy.gives_away, world.ask("traits", keys)):
         grouped[row["key"], row["trait"].lower()].append(row)
     traits: dict[str, list[str]] = defaultdict(list)
     for (key, trait), rows in grouped.items():
         # Of values that disagree, the first told stands. Only age moves on by itself.
-        kept = rows if any(row["many"] for row in rows) else rows[-1:] if trait == "age" else rows[:1]
-        traits[key].append(f"{trait.capitalize()}: {', '.join(dict.fromkeys(row['value'] for row in kept))}")
+        kept = rows if any(row["many"] for row in rows) else rows[:1]
+        note = "" if kept[0]["by_now"] or kept[0]["scene"] else " (as the story opens)"
+        if trait == "age":
+            kept = sorted(rows, key=lambda row: world.happened.get(row["scene"], {}).get("tense") != "flashback")[-1:]
+            scene = world.happened.get(kept[0]["scene"])
+            note = (
+                f" (in {'the flashback ' * (scene['tense'] == 'flashback')}{place_of(scene['told'])})" if scene else ""
+            )
+        traits[key].append(f"{trait.capitalize()}: {', '.join(dict.fromkeys(row['value'] for row in kept))}{note}")
     return traits
 
 
@@ -84,7 +95,7 @@ def _holdings(world: World, key: str) -> list[str]:
     return lines
 
 
-def _relations(world: World, keys: list[str]) -> dict[str, list[str]]:
+def _relations(world: World, secrecy: Secrecy, keys: list[str]) -> dict[str, list[str]]:
     """Under the first of the two who is in `keys`: ties within the scene first, then those to the dead."""
 
     def named(key: str) -> str:
@@ -95,7 +106,7 @@ def _relations(world: World, keys: list[str]) -> dict[str, list[str]]:
         return not pair <= set(keys), not pair & world.gone.keys()
 
     relations: dict[str, dict[str, None]] = defaultdict(dict)
-    for row in sorted(world.ask("relations", keys), key=weight):
+    for row in sorted(filterfalse(secrecy.gives_away, world.ask("relations", keys)), key=weight):
         text = f"{named(row['who'])} is {'no longer ' * row['ends']}{row['relation']} to {named(row['other'])}"
         relations[row["who"] if row["who"] in keys else row["other"]][text] = None
     return {key: list(relations[key]) for key in keys}

@@ -1,10 +1,15 @@
 """What a brief must not give away: every secret that nobody in the scene knows, and the passages that touch one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from storygraph.engine.brief.world import World
+from storygraph.engine.graph.store import Row
+from storygraph.engine.record.names import Names
 from storygraph.engine.record.quotes import Page
+
+_KIN = {"parent", "mother", "father", "child", "son", "daughter", "sibling", "sister", "brother", "twin", "heir"}
 
 
 class Secrecy:
@@ -17,6 +22,7 @@ class Secrecy:
             for secret in self.withheld
             for wording in (world.name(secret), *world.entities[secret]["aliases"])
         ]
+        self._world = world
         self._quotes: dict[str, list[str | None]] = defaultdict(list)
         for row in world.ask("secret-passages"):
             if row["secret"] in self.withheld:
@@ -25,6 +31,24 @@ class Secrecy:
     def allows(self, text: str) -> bool:
         folded = " ".join(text.casefold().split())
         return not any(wording in folded for wording in self._wordings)
+
+    def gives_away(self, fact: Row) -> bool:
+        """A trait or a relation may be the secret itself: one told in its paragraph, or one that it names."""
+        if fact["scene"] in self._quotes and fact["quote"]:
+            page = Page(self._world.story.scenes[fact["scene"]].prose)
+            spans = [page.find(quote or "") for quote in (fact["quote"], *self._quotes[fact["scene"]])]
+            own, *others = (span and page.text.count("\n\n", 0, span.start) for span in spans)
+            if own is not None and own in others:
+                return True
+        if "relation" not in fact:
+            return False
+        relation = fact["relation"].lower()
+        words = _KIN if relation in _KIN else {relation}
+        telling = (
+            name for name in map(self._world.name, self.withheld) if words & set(re.findall(r"\w+", name.lower()))
+        )
+        pair = Names(self._world.story.cast[fact[side]] for side in ("who", "other"))
+        return any(len({mention.entity for mention in pair.find(secret)}) == 2 for secret in telling)
 
     def touches(self, scene: str) -> bool:
         """A summary may put a secret in any words, so that of a scene which turns on one is not safe."""

@@ -49,6 +49,15 @@ class World:
     def entities(self) -> dict[str, Row]:
         return {row["key"]: row for row in self.ask("entities")}
 
+    def description(self, key: str) -> str | None:
+        """None if it comes from a scene that has not happened yet."""
+        origin = self.story.cast.origins.get((key, "description"))
+        return (
+            self.entities[key]["description"]
+            if origin and (origin.scene is None or origin.scene in self.happened)
+            else None
+        )
+
     def is_established(self, key: str) -> bool:
         entity = self.entities[key]
         return entity["file"] == BIBLE or entity["scene"] in self.happened

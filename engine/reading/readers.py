@@ -61,7 +61,9 @@ def _by_rules(old: SceneFacts, cues: list[Fact], page: Page) -> SceneFacts:
     kept = [fact for fact in old.facts if fact not in own and page.find(fact.quote or "")]
     told = {(fact.fact, fact.subject) for fact in kept}
     added = [cue for cue in cues if (cue.fact, cue.subject) not in told]
-    return old.model_copy(update={"facts": tuple(woven(kept, added, page)), "held": ()})
+    # A summary may tell of the very thing that has left the prose.
+    summary = old.summary if len(kept) + len(own) == len(old.facts) else None
+    return old.model_copy(update={"facts": tuple(woven(kept, added, page)), "summary": summary, "held": ()})
 
 
 def _audited(sheet: SceneFacts, cues: list[Fact], dead: set[str], page: Page) -> SceneFacts:

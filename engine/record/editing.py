@@ -38,6 +38,9 @@ def rewritten(new: Part, file: str, text: str = "") -> str:
         else:
             _edit(document, old, new)
             edited = dumped(document)
+            # ruamel ties a comment to the entry above it, and would drop it with that entry.
+            comments = (line.strip() for line in text.splitlines() if line.lstrip().startswith("#"))
+            edited += "".join(f"{comment}\n" for comment in comments if comment not in edited)
         if read_yaml(type(new), file, edited.encode()).content == new:
             return edited
     return dumped(_node(new, flow=False))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from storygraph.engine.errors import BadInput
-from storygraph.engine.events import Work
+from storygraph.engine.events import Notice, Work
 from storygraph.engine.graph.story_graph import open_graph
 from storygraph.engine.models.calls import Models
 from storygraph.engine.reading.readers import choose_reader
@@ -12,15 +12,16 @@ from storygraph.engine.record.changes import changes_made
 from storygraph.engine.record.folder import read_text
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.slots import Slot, next_planned
-from storygraph.engine.record.story import Story
+from storygraph.engine.record.story import Story, prose_digest
 from storygraph.engine.writing.admitting import Outcome, admit, try_draft, turn_away
-from storygraph.engine.writing.drafts import Draft, Run, load_run
+from storygraph.engine.writing.drafts import UNPLANNED, Draft, Run, load_run
 from storygraph.engine.writing.syncing import catch_up
 from storygraph.schema.fields import to_id
 from storygraph.schema.plan import PlannedScene
 from storygraph.schema.settings import Reader
 
-_DRAFT_NAME = re.compile(r"(\d{1,5})-(\d{1,4})-(.+)")
+# A name that begins with a date is not a scene's.
+_DRAFT_NAME = re.compile(r"(?!\d{4}-\d\d-\d\d\b)(\d{1,5})-(\d{1,4})-(.+)")
 
 
 def accept(
@@ -28,16 +29,19 @@ def accept(
 ) -> Work[Outcome]:
     """`named` is a file or a draft's scene id. No model changes a word of it. `anyway` saves it despite an error."""
     with sole_writer(folder):
-        graph, last = open_graph(folder), load_run(folder)
-        path = _find(folder, named, last)
-        slot = _slot_of(path, graph.story, last)
+        graph = open_graph(folder)
+        path = _find(folder, named)
+        slot = _slot_of(path, graph.story, load_run(folder, UNPLANNED))
         draft = Draft(folder, slot)
-        is_the_draft = path.resolve() == (folder / draft.file).resolve()
-        is_under_way = last and last.slot and last.slot.file == slot.file and path.is_relative_to(folder / "drafts")
-        run = last if last and is_under_way else Run(changes=changes_made(folder), slot=slot)
-        if not is_the_draft and (prose := read_text(folder, str(path))) != draft.prose():
-            draft.put_away()
+        runs = (load_run(folder, name) for name in (slot.scene.id, UNPLANNED) if path.is_relative_to(folder / "drafts"))
+        fresh = Run(name=slot.scene.id, changes=changes_made(folder), slot=slot)
+        run = next((run for run in runs if run and run.slot and run.slot.file == slot.file), fresh)
+        if path != (folder / draft.file).resolve() and (prose := read_text(folder, str(path))) != draft.prose():
+            if kept := draft.put_away():
+                yield Notice(f"The earlier draft is now {kept}.")
             draft.save_prose(prose)
+            run.prose = run.prose or prose_digest(prose)
+        run.save(folder)
         models = Models(folder, graph.story.settings, model or _model_of(run, graph.story))
         reader = choose_reader(models, reader)
         yield from catch_up(graph, models, reader)
@@ -52,20 +56,27 @@ def _model_of(run: Run, story: Story) -> str | None:
     return None if story.settings.model or "reader" in story.settings.models else run.writer
 
 
-def _find(folder: Path, named: str | None, last: Run | None) -> Path:
+def _find(folder: Path, named: str | None) -> Path:
     drafts = sorted(path for path in (folder / "drafts").glob("*.md") if not path.name.startswith("."))
     if named:
         by_id = [path for path in drafts if (name := _DRAFT_NAME.fullmatch(path.stem)) and name[3] == named]
         for path in (Path(named), folder / named, folder / "drafts" / named, *by_id):
             if path.is_file():
-                return path.resolve()
+                return _prose_beside(path.resolve())
         raise BadInput(f"There is no file or draft named '{named}'.")
-    if last and last.slot and (path := folder / Draft(folder, last.slot).file) in drafts:
-        return path
     if len(drafts) != 1:
         several = f"drafts/ holds {', '.join(path.name for path in drafts)}. Name the one to accept."
         raise BadInput(several if drafts else "There is no draft in drafts/. Name a file to accept it.")
-    return drafts[0]
+    return drafts[0].resolve()
+
+
+def _prose_beside(path: Path) -> Path:
+    """A draft's facts file is one slip of tab completion away from its prose."""
+    if path.suffix.lower() in ("", ".md", ".markdown", ".txt"):
+        return path
+    if path.suffix == ".yaml" and path.with_suffix(".md").is_file():
+        return path.with_suffix(".md")
+    raise BadInput("a draft is a .md or a .txt file", str(path))
 
 
 def _slot_of(path: Path, story: Story, last: Run | None) -> Slot:

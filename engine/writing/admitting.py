@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from storygraph.engine.brief.world import world_at
 from storygraph.engine.continuity.findings import Finding, errors_in
 from storygraph.engine.errors import BadInput
-from storygraph.engine.events import Step, Work
+from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.length import count_words
 from storygraph.engine.models.calls import Models
@@ -13,10 +13,12 @@ from storygraph.engine.reading.merging import amended, stamped
 from storygraph.engine.reading.readers import RULES, read_scene
 from storygraph.engine.record.changes import commit
 from storygraph.engine.record.editing import rewritten, with_chapter
-from storygraph.engine.record.folder import ATTRIBUTION, PLAN, facts_file, read_text, text_of
+from storygraph.engine.record.folder import ATTRIBUTION, PLAN, facts_file, free_name, read_text, text_of
 from storygraph.engine.record.marks import mark
-from storygraph.engine.record.story import prose_digest
-from storygraph.engine.writing.drafts import RUN, Draft, Run
+from storygraph.engine.record.quotes import Page
+from storygraph.engine.record.slots import Slot
+from storygraph.engine.record.story import Story, prose_digest
+from storygraph.engine.writing.drafts import Draft, Run
 from storygraph.engine.writing.tidying import flagged
 from storygraph.engine.writing.trial import new_findings, refresh_notes
 from storygraph.schema.facts import SceneFacts
@@ -60,12 +62,15 @@ def try_draft(draft: Draft, run: Run, reader: Reader, models: Models) -> Work[Tr
         # A call takes minutes, in which the author may have edited the story or the draft.
         graph, prose = open_graph(draft.folder), draft.prose()
         _require_room(graph, draft, prose)
-        run.edited |= prose_digest(prose) != run.prose
+        if prose_digest(prose) != run.prose:
+            run.edited, run.sound = True, None
         if draft.is_read() and (sheet := draft.sheet()):
             break
-        old = draft.sheet() or slot.blank_sheet(graph.story)
+        old = draft.sheet() or _first_sheet(slot, graph.story, prose)
         sheet = yield from read_scene(world_at(graph, slot, old.entities), scene, prose, old, reader, models)
-        draft.save_sheet(sheet if run.edited else _with_flags(sheet, prose, graph))
+        if draft.sheet() in (None, old):
+            sheet = sheet if run.edited else _with_flags(sheet, prose, graph)
+            draft.save_sheet(sheet, read_text(draft.folder, facts_file(scene)))
     yield Step("trial", "checking the story with this scene in it")
     files = {slot.file: prose, facts_file(scene): read_text(draft.folder, draft.facts_file)}
     try:
@@ -84,9 +89,14 @@ def admit(draft: Draft, run: Run, tried: Tried, models: Models) -> Work[Outcome]
         chapter = next((c for c in plan.chapters if c.number == slot.chapter), PlannedChapter(number=slot.chapter))
         chapter = chapter.model_copy(update={"title": slot.title, "scenes": (*chapter.scenes, slot.scene)})
         files[PLAN] = rewritten(with_chapter(plan, chapter), PLAN, text_of(graph.files.get(PLAN, b""), PLAN))
+    if (cut := graph.story.cut.get(slot.scene.id)) and not set(cut.content.facts) <= set(tried.sheet.facts):
+        copy = free_name(draft.folder, f"drafts/earlier/{slot.scene.id}.yaml")
+        files[copy] = text_of(graph.files[cut.file], cut.file)
+        yield Notice(f"{cut.file} held facts that this prose does not show. That version is now {copy}.")
     yield Step("commit", slot.file)
     commit(graph.folder, f"write {slot.place} {slot.scene.id}", files)
-    (draft.folder / RUN).unlink(missing_ok=True)
+    run.saved = True
+    run.save(draft.folder)
     yield from refresh_notes(graph.folder)
     return _outcome(draft, tried, models, saved=True)
 
@@ -117,6 +127,19 @@ def _outcome(draft: Draft, tried: Tried, models: Models, saved: bool) -> Outcome
         calls=models.calls_made,
         findings=tried.findings,
     )
+
+
+def _first_sheet(slot: Slot, story: Story, prose: str) -> SceneFacts:
+    """A scene that was cut and comes back keeps what its old facts file says of the words that are still there."""
+    planned, page = slot.blank_sheet(story), Page(prose)
+    if not (cut := story.cut.get(slot.scene.id)):
+        return planned
+    old = cut.content
+    if not any(page.find(fact.quote or "") for fact in old.facts):
+        old = SceneFacts(when=old.when, where=old.where, pov=old.pov, entities=old.entities)
+    kept = tuple(fact for fact in old.facts if not fact.quote or page.find(fact.quote))
+    settled = {key: value for key in ("when", "where", "pov") if (value := getattr(planned, key))}
+    return old.model_copy(update={"facts": kept, **settled})
 
 
 def _require_room(graph: StoryGraph, draft: Draft, prose: str) -> None:

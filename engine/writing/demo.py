@@ -28,6 +28,7 @@ def copy_example(folder: Path) -> None:
         raise BadInput(f"{folder} is not empty, so the example was not copied there. Name a new folder.")
     with as_file(_EXAMPLES / "story") as story:
         copytree(story, folder, copy_function=copyfile, ignore=ignore_patterns(".*"), dirs_exist_ok=True)
+    (folder / ".gitignore").write_text(".env\n")
 
 
 def plant_slip(folder: Path) -> Slip:

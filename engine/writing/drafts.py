@@ -1,6 +1,6 @@
 """A scene on its way into the manuscript: its prose and its facts under `drafts/`, and how far it has come.
 
-Both files are the author's to edit. They are read afresh each time, and neither is replaced without a copy.
+Both files are the author's to edit. They are read afresh each time, and what the author put there is never lost.
 """
 
 from dataclasses import dataclass
@@ -16,12 +16,15 @@ from storygraph.engine.record.story import prose_digest
 from storygraph.engine.saving import write_bytes
 from storygraph.schema.facts import SceneFacts
 
-RUN = "drafts/.run.json"
+_RUNS = "versions/runs"
+# No id has an underscore.
+UNPLANNED = "_unplanned"
 
 
 class Run(BaseModel, defer_build=True):
     """What a later command needs in order to go on from here."""
 
+    name: str  # the planned scene's id, or UNPLANNED
     changes: int  # made to the record when this run began, so that a scene written again is a new question
     instruction: str = ""
     slot: Slot | None = None
@@ -31,6 +34,7 @@ class Run(BaseModel, defer_build=True):
     edited: bool = False
     rounds: int = 0
     blocked: bool = False
+    saved: bool = False  # it is kept even so, since `undo` may bring the draft back
     sound: tuple[str, SceneFacts] | None = None  # the last version with no error, while its warnings are repaired
 
     @property
@@ -38,12 +42,14 @@ class Run(BaseModel, defer_build=True):
         return f"{self.changes}.{self.attempt}"
 
     def save(self, folder: Path) -> None:
-        write_bytes(folder / RUN, self.model_dump_json(exclude_defaults=True, indent=1).encode())
+        write_bytes(
+            folder / _RUNS / f"{self.name}.json", self.model_dump_json(exclude_defaults=True, indent=1).encode()
+        )
 
 
-def load_run(folder: Path) -> Run | None:
+def load_run(folder: Path, name: str) -> Run | None:
     try:
-        return Run.model_validate_json(read_bytes(folder, RUN) or b"")
+        return Run.model_validate_json(read_bytes(folder, f"{_RUNS}/{name}.json") or b"")
     except ValidationError:
         return None
 
@@ -76,8 +82,8 @@ class Draft:
         self._keep(self.file)
         write_bytes(self.folder / self.file, prose.encode())
 
-    def save_sheet(self, sheet: SceneFacts) -> None:
-        text = rewritten(sheet, self.facts_file, read_text(self.folder, self.facts_file))
+    def save_sheet(self, sheet: SceneFacts, first_text: str = "") -> None:
+        text = rewritten(sheet, self.facts_file, read_text(self.folder, self.facts_file) or first_text)
         write_bytes(self.folder / self.facts_file, text.encode())
 
     def save_unfinished(self, prose: str) -> str:

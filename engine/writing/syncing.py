@@ -1,14 +1,19 @@
 """Reading the scenes whose prose is new or has changed."""
 
+from collections.abc import Collection
 from contextlib import nullcontext
 from pathlib import Path
 
 from storygraph.engine.brief.world import World
+from storygraph.engine.continuity.checker import ConstraintChecker
+from storygraph.engine.continuity.findings import errors_in
+from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.models.calls import Models
 from storygraph.engine.reading.readers import choose_reader, read_scene
 from storygraph.engine.record.changes import commit
+from storygraph.engine.record.documents import suggestion
 from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import facts_file, read_bytes, text_of
 from storygraph.engine.record.loading import load_settings
@@ -20,11 +25,15 @@ from storygraph.schema.settings import Reader
 MOST_UNASKED = 10
 
 
-def sync(folder: Path, model: str | None = None, reader: Reader | None = None) -> Work[list[str]]:
-    """Returns the scenes that were read."""
+def sync(
+    folder: Path, model: str | None = None, reader: Reader | None = None, named: Collection[str] = ()
+) -> Work[list[str]]:
+    """Returns the scenes that were read: those `named`, or else all that need it."""
     with sole_writer(folder):
         graph, models = open_graph(folder), Models(folder, load_settings(folder), model)
-        scenes = to_read(graph)
+        for unknown in sorted(set(named) - graph.story.scenes.keys()):
+            raise BadInput(f"No scene has the id '{unknown}'.{suggestion(unknown, graph.story.scenes)}")
+        scenes = [scene for scene in graph.story.scenes if scene in named] or to_read(graph)
         if scenes:
             yield from _read(graph, scenes, models, choose_reader(models, reader))
     return scenes
@@ -35,7 +44,14 @@ def catch_up(graph: StoryGraph, models: Models, reader: Reader) -> Work[StoryGra
     if len(scenes) > MOST_UNASKED:
         yield Notice(f"{len(scenes):,} scenes are unread or edited, and go unchecked. `storygraph sync` reads them.")
         return graph
-    return (yield from _read(graph, scenes, models, reader))
+    if not scenes:
+        return graph
+    standing = {finding.id for finding in ConstraintChecker(graph).findings()}
+    graph = yield from _read(graph, scenes, models, reader)
+    for error in errors_in(ConstraintChecker(graph).findings()):
+        if error.id not in standing:
+            yield Notice(f"An edit has brought an error to {error.evidence[0].named}. {error.message}")
+    return graph
 
 
 def to_read(graph: StoryGraph) -> list[str]:

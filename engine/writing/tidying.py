@@ -12,7 +12,11 @@ _REASONING = re.compile(rf"<({_TAGS})>.*?</\1>|</?(?:{_TAGS}|scene|prose)>", re.
 _RULE = r"(?:[-*_] ?){3,}|```\w*"
 _OPENING = re.compile(
     rf"{_RULE}|#{{1,6}} .*|\*\*[^*]{{1,80}}(?<![.!?])\*\*|(?:title|scene):.{{0,80}}"
-    r"|[*_\[(]*(?:chapter|scene) (?:\d[\d.]*|[a-z]+)(?: ?[:,—–-].{0,80})?[*_\])]*"
+    r"|[*_\[(]*(?:chapter|scene) (?:\d[\d.]*|[ivxl]+|one|two|three|four|five|six|seven|eight|nine|ten)"
+    r"(?: ?[:,—–-] ?(?:[^.!?]|\.\d){0,80})?[*_\])]*"
+    # A line that ends in a colon and names the scene, in the other languages that models hand one over in.
+    r"|(?:voici|voilà|aquí|aqui|hier|ecco|вот|以下|这是|다음은).{0,60}(?:sc[èe]n[ea]|cena|szene|сцен|シーン|场景|장면).{0,40}[:：]"
+    r"|here(?: is|['’]s) (?:the|your|a|my) [^.!?]{0,30}\bdraft\b[^.!?]{0,80}\."
     r"|(?:sure|certainly|of course|okay|absolutely)! .{0,120}\b(?:scene|draft)\b.{0,80}",
     re.IGNORECASE,
 )
@@ -23,14 +27,17 @@ _HANDING_OVER = re.compile(
 )
 _CLOSING = re.compile(
     rf"{_RULE}|[*_\[(]*(?:word count\b.*|(?:about |approx\S* |~)?[\d,]+ words|end of (?:the )?(?:scene|chapter)[\d. ]*)"
-    r"[.*_\])]*|(?:let me know if|would you like me to|i hope this (?:scene|draft|meets|captures))\b"
-    r".*\b(?:scene|draft|changes?|revis\w+|adjust\w*|continue)\b.*",
+    r"""[.*_\])]*|[^"“]{0,160}?\b(?:let me know if|would you like me to|want me to|shall i (?:continue|go on)"""
+    r"""|i hope this (?:scene|draft))\b.*\b(?:scene|draft|any changes|revis\w+|adjust\w*)\b[^"”]*""",
     re.IGNORECASE,
 )
 _REFUSAL = re.compile(
-    r"""[^"“]{0,120}\bI(?: can(?:['’]t|not)| won['’]t| must decline to|(?: am|['’]m) (?:unable|not able) to) """
-    r"(?:help with|help you with|assist|comply|fulfil+"
-    r"|(?:write|continue|create|generate|provide|produce) (?:th|such|any))",
+    r"""[^"“«「]{0,160}(?:\bI(?: can(?:['’]t|not)| won['’]t| must decline to|(?: am|['’]m) (?:unable|not able) to) """
+    r"(?:help with|help you with|assist|comply|fulfil+|(?:write|create|generate|provide|produce) (?:th|such|any)"
+    r"|[^.!?]{0,60}\b(?:th(?:is|at)|your) (?:request|scene|story|content|prompt))"
+    r"|(?:je ne peux pas|no puedo|não posso|non posso|ich kann|я не могу)[^.!?]{0,80}"
+    r"(?:demande|solicitud|pedido|solicitação|richiesta|anfrage|запрос|просьб)"
+    r"|(?:リクエスト|ご依頼|ご要望).{0,30}(?:できません|かねます)|(?:无法|不能).{0,30}(?:请求|要求)|요청.{0,30}수 없)",
     re.IGNORECASE,
 )
 _SCAFFOLDING = re.compile(r"\bscene \d+(?:\.\d+)?\b|\b(?:as|back) in (?:chapter \d+|\d+\.\d+)\b", re.IGNORECASE)
@@ -57,7 +64,7 @@ def tidy(reply: str, story: Story) -> str:
         """`old-pete` becomes Old Pete, where the id is only the name with hyphens."""
         name, words = story.cast.names.get(found[0], ""), found[0].replace("-", " ")
         start = name.lower().find(words)
-        return found[0] if start < 0 else name[start : start + len(words)]
+        return found[0] if start < 0 or _is_a_word(found[0], story) else name[start : start + len(words)]
 
     return _HYPHENATED.sub(in_words, "\n".join(lines)) + "\n" if lines else ""
 
@@ -68,5 +75,10 @@ def flagged(prose: str, story: Story) -> Iterator[Doubt]:
         yield Doubt(quote=found[0], note=f"“{found[0]}” speaks of the book's numbering, not of the story.")
     for word in dict.fromkeys(_HYPHENATED.findall(prose)):
         is_id = word in story.scenes or word in story.cast.ids
-        if is_id and word not in story.cast.names.get(word, "").lower():
+        if is_id and word not in story.cast.names.get(word, "").lower() and not _is_a_word(word, story):
             yield Doubt(quote=word, note=f"“{word}” is an id from the story's files, and may not be meant as prose.")
+
+
+def _is_a_word(hyphenated: str, story: Story) -> bool:
+    """An id such as `rendez-vous` is also ordinary prose, if the book has used it so."""
+    return any(hyphenated in scene.prose for scene in story.scenes.values())

@@ -20,7 +20,7 @@ from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.slots import Slot, next_planned
 from storygraph.engine.record.story import Story, prose_digest
 from storygraph.engine.writing.admitting import Outcome, Tried, admit, try_draft, turn_away
-from storygraph.engine.writing.drafts import Draft, Run, load_run
+from storygraph.engine.writing.drafts import UNPLANNED, Draft, Run, load_run
 from storygraph.engine.writing.repair import repair
 from storygraph.engine.writing.syncing import catch_up
 from storygraph.engine.writing.tidying import is_refusal, tidy
@@ -52,19 +52,24 @@ def write_next(
         if run.prose and draft.prose().strip():
             yield Notice(f"Going on with {draft.file}.")
         else:
+            if run.prose:
+                # The author deleted the draft, and does not want it replayed.
+                run.attempt, run.rounds = run.attempt + 1, 0
             yield from _draft(graph, draft, run, models)
         return (yield from _see_through(draft, run, reader, models))
 
 
 def _run_for(graph: StoryGraph, instruction: str) -> Run:
-    """The run that was under way, if it is for this scene and this instruction; or else a new one."""
-    planned, last, changes = next_planned(graph.story), load_run(graph.folder), changes_made(graph.folder)
-    if last and instruction in ("", last.instruction):
-        if planned and last.slot and last.slot.file == planned.file:
+    """The run that was under way, if it is for this plan and this instruction; or else a new one."""
+    planned = next_planned(graph.story)
+    name = planned.scene.id if planned else UNPLANNED
+    last = load_run(graph.folder, name)
+    if last and not last.saved and instruction in ("", last.instruction):
+        if planned and last.slot and (last.slot.file, last.slot.scene) == (planned.file, planned.scene):
             return last.model_copy(update={"slot": planned})
         if not planned and (last.slot is None or _is_still_last(graph.story, last.slot)):
             return last
-    return Run(changes=changes, instruction=instruction, slot=planned)
+    return Run(name=name, changes=changes_made(graph.folder), instruction=instruction, slot=planned)
 
 
 def _is_still_last(story: Story, slot: Slot) -> bool:
@@ -91,7 +96,7 @@ def _draft(graph: StoryGraph, draft: Draft, run: Run, models: Models) -> Work[No
         run.attempt += 1
         run.save(draft.folder)
         raise ModelFailed(f"{writer} {'refused' if prose else 'wrote no scene'}: {' '.join(reply.split())[:300]}")
-    if draft.prose() != prose and (kept := draft.put_away()):
+    if kept := draft.put_away():
         yield Notice(f"The earlier draft is now {kept}.")
     draft.save_prose(prose)
     run.writer, run.prose = writer, prose_digest(prose)
@@ -111,7 +116,13 @@ def _see_through(draft: Draft, run: Run, reader: Reader, models: Models) -> Work
             run.attempt, run.rounds = run.attempt + 1, 0
             yield from _draft(tried.graph, draft, run, models)
         elif run.rounds < ROUNDS_FOR_AN_ERROR and not try_out:
-            yield from _repair(draft, run, tried, models)
+            try:
+                yield from _repair(draft, run, tried, models)
+            except ModelFailed as failure:
+                if tried.errors:
+                    raise
+                yield Notice(f"The warnings stay, as their repair failed. {failure}")
+                run.rounds += 1
         elif run.rounds < ROUNDS_FOR_AN_ERROR and not run.edited:
             yield Notice(f"{tried.errors[0].message} A try-out model cannot patch, so it drafts again.")
             run.attempt, run.rounds = run.attempt + 1, run.rounds + 1
@@ -135,7 +146,7 @@ def _repair(draft: Draft, run: Run, tried: Tried, models: Models) -> Work[None]:
     findings = tried.errors if run.rounds else tried.findings
     scene, take = story.scenes[draft.slot.scene.id], f"{run.take}.{run.rounds}"
     mended = yield from repair(story, scene, findings, brief, models, take)
-    if draft.prose() != tried.prose:
+    if (draft.prose(), draft.sheet()) != (tried.prose, tried.sheet):
         yield Notice(f"{draft.file} was edited meanwhile, so the repair is not applied.")
         return
     if not tried.errors:

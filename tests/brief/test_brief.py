@@ -165,3 +165,29 @@ def test_with_no_plan_the_brief_takes_up_a_thread_and_changes_nothing(tmp_path):
     assert "moves a step on: Who will buy the mill" in text
     assert "On stage: Dora" in text
     assert run(tmp_path, "query", "MATCH (s:Scene) RETURN s.key AS key", "--json").json == [{"key": "one"}]
+
+
+def test_a_relation_that_is_a_withheld_secret_is_withheld_with_it(tmp_path):
+    secrets = [
+        {"id": "birth", "kind": "secret", "name": "The foundling's true name", "known_by": ["cole"]},
+        {"id": "twin", "kind": "secret", "name": "Dora is Ada's sister", "known_by": ["dora"]},
+    ]
+    told = [fact("learns dora birth", quote="She is mine"), fact("relates cole ada", as_="parent", quote="is mine")]
+    friends = fact("relates bram ada", as_="friend", quote="Rain.")
+    one = scene("one", *told, friends, prose="She is mine, said Cole.\n\nRain.\n")
+    text = brief(tmp_path, one, entities=secrets, bible=[fact("relates dora ada", as_="sibling")])
+    assert "is friend to" in text
+    assert "parent" not in text
+    assert "sibling" not in text
+
+
+def test_a_flashback_has_no_later_title_or_description(tmp_path):
+    crowned = {"id": "ada", "aliases": ["Queen Ada"], "description": "Queen since the spring."}
+    later = scene("two", trait("ada", "trade", "queen"), entities=[crowned], when={"day": 500})
+    assert "ueen" not in brief(tmp_path, scene("one", when={"day": 1}), later, when={"flashback": True, "day": 11})
+    assert "Queen since the spring. Also called Queen Ada" in brief(tmp_path, scene("one"), later)
+
+
+def test_an_age_says_when_it_was_given(tmp_path):
+    youth = scene("youth", trait("ada", "age", "nine"), when={"flashback": True})
+    assert "Age: forty (in 1.1)" in brief(tmp_path, scene("one", trait("ada", "age", "forty")), youth)

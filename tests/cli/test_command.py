@@ -52,6 +52,14 @@ def test_the_demo_catches_the_slip_and_writes_the_next_scene(tmp_path, provider)
     assert run(None, "demo", tmp_path / "copy").code == 2
 
 
+def test_an_edit_to_the_example_is_read_and_caught(tmp_path):
+    run(None, "init", tmp_path, "--example")
+    assert run(tmp_path, "check", "--json").json["edited"] == []
+    with (tmp_path / "manuscript/03-02-the-stamp.md").open("a") as prose:
+        prose.write('\n"Burn it," Wilf said.\n')
+    assert run(tmp_path, "sync", "--reader", "rules").code == 1
+
+
 @pytest.fixture
 def wheel(tmp_path):
     """Built from a copy, so that no build folder is left in the checkout."""

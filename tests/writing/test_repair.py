@@ -150,3 +150,67 @@ def test_a_broken_draft_facts_file_is_named(blocked):
 def test_with_no_draft_accept_says_so(story):
     ran = run(story, "accept")
     assert (ran.code, "no draft" in ran.err) == (2, True)
+
+
+def test_the_authors_revision_is_never_swapped_for_an_earlier_draft(story, provider):
+    assert write(story, provider, CLEAN, reading(doubts=[DOUBT]), patch("two plates", "one plate")).code == 3
+    put(story, DRAFT, HAUNTED)
+    assert write(story, provider, haunted_reading(), EXCUSE).code == 1
+    assert (story / DRAFT).read_text() == HAUNTED
+
+
+def test_a_failed_repair_of_a_warning_does_not_block(story, provider):
+    assert write(story, provider, CLEAN, reading(doubts=[DOUBT])).code == 0
+
+
+def test_a_drafts_facts_file_is_not_taken_for_its_prose(blocked):
+    run(blocked, "accept", "drafts/02-01-supper.yaml", "--anyway")
+    assert (blocked / SAVED).read_text() == HAUNTED
+
+
+def test_a_date_in_a_files_name_is_not_a_chapter(story):
+    put(story, "2025-03-14-notes.md", CLEAN)
+    assert run(story, "accept", "2025-03-14-notes.md", "--reader", "rules").code == 0
+    assert (story / SAVED).exists()
+
+
+def test_a_scene_that_is_taken_out_and_accepted_back_keeps_its_facts(story):
+    before = sheet_of(story, "flood")
+    (story / "manuscript/01-01-flood.md").rename(story / "01-01-flood.md")
+    assert run(story, "accept", "01-01-flood.md", "--reader", "rules").code == 0
+    assert {key: sheet_of(story, "flood")[key] for key in before} == before
+
+
+def test_facts_that_a_new_scene_displaces_are_kept(story, provider):
+    put(story, "facts/supper.yaml", {"facts": [fact("dies ada")]})
+    ran = write(story, provider, CLEAN, reading())
+    assert "drafts/earlier/supper.yaml" in ran.err
+    assert "dies" in (story / "drafts/earlier/supper.yaml").read_text()
+    assert "dies" not in (story / "facts/supper.yaml").read_text()
+
+
+def test_accepting_another_scene_leaves_a_draft_under_way(story, provider):
+    assert write(story, provider, CLEAN, arguments=["Be brief."]).code == 3
+    put(story, "01-03-walk.md", "Dora walked home.\n")
+    assert run(story, "accept", "01-03-walk.md", "--reader", "rules").code == 0
+    assert write(story, provider, reading()).code == 0
+    run(story, "undo")
+    run(story, "accept")
+    assert "`supper`: drafted by openai:scripted" in (story / "ATTRIBUTION.md").read_text()
+
+
+@pytest.mark.parametrize("change", ["plan", "delete"])
+def test_a_changed_plan_or_a_deleted_draft_is_drafted_again(story, provider, change):
+    assert write(story, provider, HAUNTED).code == 3
+    if change == "plan":
+        mid_book(story, [SUPPER | {"goal": "They eat in silence."}])
+    else:
+        (story / DRAFT).unlink()
+    assert write(story, provider, CLEAN, reading()).code == 0
+    assert (story / SAVED).read_text() == CLEAN
+
+
+def test_an_error_that_an_edit_brought_is_told_before_drafting(story, provider):
+    put(story, "manuscript/01-03-mine.md", '"Ask me," said Cole.\n')
+    ran = write(story, provider, CLEAN, arguments=["--reader", "rules"])
+    assert ran.err.index("An edit has brought an error to 1.3") < ran.err.index("draft")

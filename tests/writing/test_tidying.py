@@ -22,6 +22,8 @@ def story(tmp_path):
         "<think>She should\nlay plates.</think>\n{}",
         "```markdown\n# Chapter 2\n\n**Supper**\n\n{}```",
         "Scene 2.1: Supper\r\n\r\n{}\r\n[End of scene]",
+        "Here's a draft of the scene, about 900 words.\n\n{}\nThat is the scene. Want me to go on to the next scene?",
+        "Voici la scène :\n\n{}",
         "{}\nLet me know if you would like any changes!",
     ],
 )
@@ -36,6 +38,8 @@ def test_remarks_around_the_scene_are_removed(story, reply):
         "Here is the house where I was born: two rooms and a loft.\n",
         "Of course, the scene at the weir was forgotten.\n",
         "Chapter and verse were what he wanted.\n\nLet me know if he comes, she wrote.\n",
+        "Chapter closed, Ada thought, and reached for the poker.\n",
+        '"Want me to make a scene?" said Bram.\n',
         "**Never again.**\n\nShe was a well-known, self-made woman.\n",
     ],
 )
@@ -55,5 +59,12 @@ def test_scene_numbers_and_other_ids_are_flagged(story):
 
 def test_a_refusal_is_told_from_a_narrator():
     assert is_refusal("I apologize, but I cannot write that scene.")
+    assert is_refusal("I'm sorry, but I can't continue with this request.")
+    assert is_refusal("Désolé, je ne peux pas répondre à cette demande.")
     assert not is_refusal("I can't help it. I have always loved the weir.")
     assert not is_refusal('"I can\'t help with that," said Bram.')
+
+
+def test_an_id_that_the_book_uses_as_a_word_is_left_alone(tmp_path):
+    story = open_graph(lay_out(tmp_path, scene("rendez-vous", prose="Elle avait rendez-vous."))).story
+    assert not list(flagged("Un autre rendez-vous.", story))

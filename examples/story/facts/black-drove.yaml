@@ -14,3 +14,4 @@ facts:
   - {fact: motif, what: empty-pipe, quote: running her thumb round the inside of the bowl.}
   - {fact: mentioned, who: ida, quote: She thinks he didn't like her.}
   - {fact: moves, who: lubek, to: setchell-farm, quote: I have to load there.}
+read: {by: a language model, prose: "cc2d25ccc616", marks: 1693f2 19fbd3 21b08d 367aa0 3cbb8c 503c04 599f6c 66d5c8 8edf86 ad0293 b8aa39 fda554}

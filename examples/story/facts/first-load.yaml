@@ -20,3 +20,4 @@ facts:
   - {fact: motif, what: empty-pipe, quote: put it back between his teeth empty.}
   - {fact: acts_on, who: wilf, what: added-weight, quote: Wilf took a step to the right and stood with his back to her}
   - {fact: acts, who: ida, quote: '"Morning, Wilf," Ida said.'}
+read: {by: a language model, prose: "0032db6938f1", marks: 01339d 16ca9d 2ab559 6633b8 66fdcd 6775d8 757a06 acff20 d055c8 ec72c0 f2bbe3 f69ec8 fa2930 ff2d70}

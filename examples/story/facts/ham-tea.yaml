@@ -21,3 +21,4 @@ facts:
   - {fact: unaware, who: ida, what: added-weight, quote: I never had an ounce off Wilf Garrod that I hadn't dug for}
   - {fact: motif, what: sweeping, quote: "It was Lubek, in a borrowed black overcoat, sweeping the plate."}
   - {fact: acts, who: lubek, quote: "He touched his cap, and then kept his hand there"}
+read: {by: a language model, prose: "0dd4d735272e", marks: 20854e 37ecc7 3b1ab5 44a714 5e4169 62cac2 7b935d 9edbb5 a761a0 bead69 bfb434 c984b8 d08338 e4af69 f824c5}

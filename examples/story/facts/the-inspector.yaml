@@ -38,3 +38,4 @@ facts:
   - {fact: acts, who: lubek, quote: Lubek looked straight ahead through the windscreen and put it under his cap.}
   - {fact: thread, what: wilfs-account, status: introduced, quote: She knew every book in that yard.}
   - {fact: trait, who: wilf, key: handedness, value: left, quote: '"He''s left-handed," Nance said.'}
+read: {by: a language model, prose: "9179c479298c", marks: 031e34 0a17e5 12a8de 2c053c 2cbab8 2cdc82 2efdac 31567f 32ec4b 5da3cb 63ef70 7126ca 75cf1d 777e58 c67b7d c92474 d6c145 e0b976 f443b0 f4d46a f96f85}

@@ -21,3 +21,4 @@ facts:
   - {fact: acts_on, who: nance, what: added-weight, quote: '"They''re all black," Nance said.'}
   - {fact: motif, what: sweeping, quote: "She fetched the broom and swept the plate, from the middle outwards"}
   - {fact: acts, who: lubek, quote: Lubek drove on and climbed down.}
+read: {by: a language model, prose: "7e943c00390c", marks: 075518 211aa6 33921e 39fd42 46570f 699c35 776849 9d90c1 a3d5c8 aaac68 acd557 b7e26c c9f4a1 ce7174 db9d69}

@@ -25,3 +25,4 @@ facts:
   - {fact: happens, what: wilfs-death, quote: Wilf Garrod died on the weighbridge at ten to four}
   - {fact: causes, what: weight-test, to: wilfs-death, quote: Wilf Garrod died on the weighbridge at ten to four}
   - {fact: gets, who: nance, what: pipe, quote: Nance picked up the pipe and wiped it on her skirt and put it in her pocket.}
+read: {by: a language model, prose: "f6df707d6892", marks: 20e37f 2cb9fd 3c870c 4fc8a4 5314ca 538110 5923c1 5b065b 8aa7e4 a67405 a9028b b9c29e cdb3d0 fc7f06 fcf0a9 fdee4a}
