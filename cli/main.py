@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from storygraph.cli import checking, cost, exporting, revising, starting, writing
-from storygraph.cli.screen import aside, plain
-from storygraph.engine.errors import StorygraphError
+from storygraph.cli import browsing, checking, cost, exporting, revising, sharing, starting, writing
+from storygraph.cli.screen import aside, plain, print_json
+from storygraph.engine.errors import AnswerAwaited, StorygraphError
 
 app = typer.Typer(
     help="Keep a story in a knowledge graph, write from it, and prove its contradictions.",
@@ -39,6 +39,10 @@ write.command("next")(writing.write_next)
 export = typer.Typer(help="Write the graph out in other forms.", no_args_is_help=True, rich_markup_mode=None)
 for form in (exporting.markdown, exporting.rdf, exporting.graphml, exporting.cypher):
     export.command()(form)
+neo4j = typer.Typer(help="The stories in a Neo4j database.", no_args_is_help=True, rich_markup_mode=None)
+neo4j.command()(sharing.stories)
+neo4j.command()(sharing.forget)
+app.add_typer(neo4j, name="neo4j")
 app.add_typer(write, name="write")
 app.add_typer(export, name="export")
 for command in (
@@ -48,6 +52,8 @@ for command in (
     writing.accept,
     checking.check,
     checking.query,
+    browsing.browse,
+    browsing.compose,
     revising.sync,
     revising.review,
     revising.undo,
@@ -65,6 +71,8 @@ def main() -> None:
         app(prog_name="storygraph")
     except StorygraphError as error:
         aside.print(plain(str(error)))
+        if isinstance(error, AnswerAwaited) and "--json" in sys.argv:
+            print_json({"prompt": error.prompt, "answer": error.answer})
         sys.exit(error.exit_code)
     except OSError as error:
         aside.print(plain(f"{error.filename}: {error.strerror}" if error.filename else str(error)))

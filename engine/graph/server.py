@@ -121,6 +121,9 @@ class Neo4jStore:
             finally:
                 transaction.close()
 
+    def stories(self, scope: str) -> list[Row]:
+        return self.run(query("neo4j/stories"), {"story": scope})
+
     def forget(self, scope: str) -> int:
         """Remove a story's graph, and return how many nodes it had."""
         cypher = query("neo4j/forget", labels="|".join(sorted({*LABELS, *FAMILY.values(), "Story"})))

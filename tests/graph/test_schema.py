@@ -102,6 +102,7 @@ def test_edges_conform_and_nothing_is_declared_in_vain(graph):
     assert written == {pair for model in EDGES.values() for pair in owners(model, declared(model))}
 
 
+@pytest.mark.embedded
 def test_ids_are_unique_by_constraint_in_a_new_and_in_a_reopened_graph(graph):
     for opened in (graph, open_graph(graph.folder)):
         constraints = {(*row["labelsOrTypes"], *row["properties"]) for row in opened.run("SHOW CONSTRAINTS")}

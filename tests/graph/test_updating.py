@@ -26,10 +26,14 @@ def contents(graph):
     edges = graph.run(
         "MATCH (a)-[e]->(b) WHERE a.story = $story RETURN [a.id, type(e), b.id] AS a, properties(e) AS stored"
     )
-    return sorted(
-        repr((row["a"], sorted((name, value) for name, value in row["stored"].items() if value is not None)))
-        for row in nodes + edges
-    )
+
+    def stored(row):
+        invented = ("title", "type", "id") if row in edges else ("title", "type")
+        return sorted(
+            (name, value) for name, value in row["stored"].items() if value is not None and name not in invented
+        )
+
+    return sorted(repr((sorted(row["a"]) if row in nodes else row["a"], stored(row))) for row in nodes + edges)
 
 
 def projected(folder, store):
@@ -116,7 +120,7 @@ def test_a_new_last_scene_rewrites_few_nodes(tmp_path):
 
 def test_supposing_leaves_nothing_behind(tmp_path):
     graph = open_graph(haunted(tmp_path))
-    before, cache = contents(graph), (tmp_path / ".storygraph/graph.kgl").read_bytes()
+    before, cache = contents(graph), [path.read_bytes() for path in sorted((tmp_path / ".storygraph").iterdir())]
     changed = {"manuscript/02-01-c.md": "Rain.", "facts/c.yaml": "facts: [{fact: acts, who: ada}]", "facts/b.yaml": ""}
     with graph.supposing(changed) as supposed:
         assert [finding.scene for finding in ConstraintChecker(supposed).findings()] == ["c"]
@@ -125,7 +129,7 @@ def test_supposing_leaves_nothing_behind(tmp_path):
     with pytest.raises(KeyboardInterrupt), graph.supposing(changed):
         raise KeyboardInterrupt
     assert contents(graph) == contents(open_graph(tmp_path)) == before
-    assert (tmp_path / ".storygraph/graph.kgl").read_bytes() == cache
+    assert [path.read_bytes() for path in sorted((tmp_path / ".storygraph").iterdir())] == cache
     assert read_files(tmp_path) == graph.files
 
 
@@ -156,6 +160,7 @@ def test_two_stories_in_one_store_do_not_touch(tmp_path):
     )
 
 
+@pytest.mark.embedded
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: data[::-1]])
 def test_a_corrupt_cache_is_rebuilt(tmp_path, damage):
     assert found(haunted(tmp_path)) == HAUNTED
@@ -182,6 +187,7 @@ def test_a_copied_cache_brings_nothing_of_its_story(tmp_path):
     assert open_graph(other).ask("MATCH (scene:Scene) RETURN scene.key AS key") == [{"key": "c"}]
 
 
+@pytest.mark.embedded
 def test_neomodel_is_loaded_only_to_build_a_graph_from_nothing(tmp_path):
     open_graph(haunted(tmp_path))
     put(tmp_path, "facts/b.yaml", "")
