@@ -1,7 +1,9 @@
 """The RDF export, and SPARQL over it."""
 
+import re
 import socket
 from itertools import product
+from pathlib import Path
 
 import pytest
 from rdflib import RDF, Graph, Literal
@@ -145,3 +147,10 @@ def test_a_query_is_stopped_at_the_time_limit(example, monkeypatch):
     monkeypatch.setattr(sparql, "QUERY_SECONDS", 0)
     ran = run(example, "query", "--sparql", "SELECT * { ?a ?b ?c . ?d ?e ?f }")
     assert (ran.code, "was stopped" in ran.err) == (2, True)
+
+
+def test_the_manuals_queries_find_something_in_the_example(example):
+    manual = (Path(__file__).parents[2] / "docs/exports.md").read_text(encoding="utf-8")
+    queries = re.findall(r"```sparql\n(.*?)```", manual, re.DOTALL)
+    assert queries
+    assert all(ask(example, text) for text in queries)
