@@ -40,6 +40,7 @@ class Settings(Part):
     genre: str | None = None
     tone: str | None = None
     premise: str | None = None
+    finished: bool = False  # the book is complete, so no major thread should be open
     model: str | None = None
     models: dict[Role, str] = Field(default_factory=dict)
     writing: Writing = Field(default_factory=Writing)
