@@ -130,19 +130,35 @@ class Scene(Source):
     when_line = IntegerProperty()
     edited = BooleanProperty(required=True)
     held = IntegerProperty(required=True)
+    day_bounds = ArrayProperty(IntegerProperty(), required=True)
+    date_bounds = ArrayProperty(IntegerProperty(), required=True)
+    count_bounds = ArrayProperty(IntegerProperty(), required=True)
+    counted_from = StringProperty(required=True)
+    instant = StringProperty()
 
     in_chapter = _edge("IN_CHAPTER", "Chapter", "The scene belongs to the chapter.", Edge)
     next = _edge("NEXT", "Scene", "The second scene is told straight after the first.", Edge)
     set_in = _edge("SET_IN", "Place", "The scene takes place there.", Edge)
     seen_by = _edge("SEEN_BY", "Entity", "The scene is told from their point of view.", Edge)
     doubts = _edge("DOUBTS", "Source", "A reader doubted a passage, against another scene or its own.", CitedEdge)
+    repeats = _edge(
+        "REPEATS",
+        "Scene",
+        "The scene repeats long runs of words, most of them from that one.",
+        CitedEdge,
+        words=IntegerProperty(required=True),
+        percent=IntegerProperty(required=True),
+        source_line=IntegerProperty(required=True),
+        source_quote=_text(),
+    )
 
 
 class Paradox(_Projected):
-    """Statements about time that cannot all be true."""
+    """Statements about time or about kinship that cannot all be true."""
 
     scene = StringProperty()
     cause = StringProperty(required=True)
+    about = StringProperty(required=True)
 
     rests_on = _edge(
         "RESTS_ON", "Source", "One of the statements stands there.", CitedEdge, step=IntegerProperty(required=True)
@@ -167,6 +183,8 @@ class Entity(_Projected):
         "It is given a trait there.",
         trait=_text(),
         value=_text(),
+        trait_key=_text(),
+        value_words=ArrayProperty(StringProperty(), required=True),
         change=_flag(),
         many=_flag(),
     )
@@ -203,7 +221,9 @@ class Group(Entity, _Actor):
 
 
 class Place(Entity):
-    """Somewhere that a scene can be set."""
+    """Somewhere that a scene can be set. `within` lists it and every place around it."""
+
+    within = ArrayProperty(StringProperty(), required=True)
 
     inside = _edge("INSIDE", "Place", "The first place lies within the second.", Edge)
     route = _edge(

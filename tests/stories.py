@@ -58,9 +58,13 @@ def scene(name, *facts, **keys):
     return {"id": name, "facts": _facts(facts), **keys}
 
 
-def lay_out(folder, *scenes, bible=(), entities=(), plan=None, settings=""):
+def lay_out(folder, *scenes, bible=(), entities=(), plan=None, settings="", routes=()):
     put(folder, "story.toml", f'format = 1\ntitle = "The Mill"\n{settings}')
-    put(folder, "bible.yaml", {"entities": [*CAST, *entities], "facts": _facts(bible)})
+    put(
+        folder,
+        "bible.yaml",
+        {"entities": [*CAST, *entities], "facts": _facts(bible)} | ({"routes": routes} if routes else {}),
+    )
     if plan:
         put(folder, "plan.yaml", {"chapters": plan})
     chapter = 1

@@ -4,7 +4,7 @@ MATCH (who:Entity)-[hold:HOLDS]->(thing:Entity)
 WHERE who.story = $story AND NOT hold.stale AND before(hold, now)
 RETURN who.key AS who, thing.key AS thing, hold.told AS told,
   NOT EXISTS {
-    MATCH (other:Entity)-[ending:HOLDS|LOSES]->(thing)
+    MATCH (thing)<-[ending:HOLDS|LOSES]-(other)
     WHERE NOT ending.stale AND before(ending, now) AND overtakes(ending, hold)
       AND CASE ending.verb WHEN 'loses' THEN other.key = who.key ELSE other.key <> who.key AND NOT ending.shared END
   } AS held

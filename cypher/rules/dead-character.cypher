@@ -25,3 +25,15 @@ RETURN act.scene AS scene, who.key AS cause, who.name AS who,
   CASE WHEN death.past THEN 'is already dead in' ELSE 'died in' END AS died,
   [cite(act), cite(death)] AS evidence,
   [act.told, CASE WHEN death.past THEN 1 ELSE 0 END, death.told] AS rank
+
+/* examples
+- story: A drowned man speaks at supper.
+  scenes: [{id: flood, facts: [dies cole]}, {id: supper, facts: [acts cole]}]
+  reports: [supper]
+- story: He speaks in a flashback.
+  scenes: [{id: flood, facts: [dies cole]}, {id: youth, when: {flashback: true}, facts: [acts cole]}]
+  reports: []
+- story: He was only said to have drowned.
+  scenes: [{id: flood, facts: [{fact: dies, who: cole, mode: claimed}]}, {id: supper, facts: [acts cole]}]
+  reports: []
+*/

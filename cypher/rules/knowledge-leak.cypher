@@ -52,3 +52,15 @@ RETURN CASE lapse.verb WHEN 'forgets' THEN 'forgot' ELSE 'unaware' END AS varian
   CASE act.verb WHEN 'learns' THEN 'passes on' ELSE 'acts on' END AS does,
   [cite(act), cite(lapse)] AS evidence,
   [act.told, -lapse.told] AS rank
+
+/* examples
+- story: She accuses him of what she is told only later.
+  scenes: [{id: charge, facts: [acts_on ada arson]}, {id: confession, facts: [learns ada arson]}]
+  reports: [charge]
+- story: A later flashback shows how she knew.
+  scenes: [{id: charge, facts: [acts_on ada arson]}, {id: keyhole, when: {flashback: true}, facts: [learns ada arson]}]
+  reports: []
+- story: Nobody has said who knows the secret.
+  scenes: [{id: gossip, facts: [acts_on ada rumour]}]
+  reports: []
+*/

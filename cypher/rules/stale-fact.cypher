@@ -8,3 +8,12 @@ WITH fact ORDER BY fact.told
 WITH fact.scene AS scene, collect(cite(fact)) AS evidence
 RETURN scene, '' AS cause, evidence,
   CASE size(evidence) WHEN 1 THEN 'a fact' ELSE toString(size(evidence)) + ' facts' END AS count
+
+/* examples
+- story: The sentence in which she acts has been cut.
+  scenes: [{id: one, prose: Nobody came., facts: [{fact: acts, who: ada, quote: Ada came in.}]}]
+  reports: [one]
+- story: It has only been put in italics.
+  scenes: [{id: one, prose: "Ada *came* in.", facts: [{fact: acts, who: ada, quote: Ada came in.}]}]
+  reports: []
+*/

@@ -7,7 +7,7 @@
 
 // A contradiction may run through any number of scenes, so the projection finds it and stores its steps.
 MATCH (paradox:Paradox)-[step:RESTS_ON]->()
-WHERE paradox.story = $story
+WHERE paradox.story = $story AND paradox.about = 'time'
 WITH paradox, step ORDER BY step.step
 WITH paradox, collect(cite(step)) AS evidence
 RETURN 'circle' AS variant, paradox.scene AS scene, paradox.cause AS cause, paradox.name AS chain, '' AS who,
@@ -26,3 +26,15 @@ RETURN 'backwards' AS variant, opener.key AS scene, 'when' AS cause, '' AS chain
    {scene: opener.key, file: opener.facts_file, line: opener.when_line, quote: null, told: opener.told,
     says: 'it is set ' + opener.timing}] AS evidence,
   [1, act.told, -later.told, other.told] AS rank
+
+/* examples
+- story: The auction causes the thaw that came before it.
+  scenes: [{id: one, facts: [happens thaw]}, {id: two, facts: [happens auction, causes auction thaw]}]
+  reports: [two]
+- story: Her ninth day is followed by her fourth.
+  scenes: [{id: one, when: {day: 9}, facts: [acts ada]}, {id: two, when: {day: 4}, facts: [acts ada]}]
+  reports: [two]
+- story: The story goes back to the fourth day for someone else.
+  scenes: [{id: one, when: {day: 9}, facts: [acts ada]}, {id: two, when: {day: 4}, facts: [acts bram]}]
+  reports: []
+*/

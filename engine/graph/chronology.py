@@ -7,10 +7,10 @@ out, so that the rest of the story is still checked against an order that can be
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Literal
+from typing import Any, Literal
 
 from storygraph.engine.graph.moments import BIBLE_TOLD, LANE_SPAN, SCENE_SPAN, Lane, place_of, told_of, within_scene
-from storygraph.engine.graph.network import Link, Network, Statement
+from storygraph.engine.graph.network import DAY, Link, Network, Statement
 from storygraph.engine.graph.order import Order
 from storygraph.engine.graph.passages import Passage
 from storygraph.engine.record.story import Origin, Scene, Story
@@ -18,6 +18,7 @@ from storygraph.schema.entities import Entity
 from storygraph.schema.when import When
 
 Tense = Literal["present", "flashback", "flashforward"]
+UNBOUNDED = 10**15
 Moment = tuple[int, list[int]]  # `at` and `earlier`
 
 
@@ -27,6 +28,7 @@ class Paradox:
     cause: str
     says: str
     grounds: tuple[Statement, ...]
+    about: str = "time"
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,7 @@ class Chronology:
         self._deferred: dict[int, list[_Claim]] = defaultdict(list)
         self._before_next_present: list[_Claim] = []
         self._roots = list(self._calendars)
+        self._counted: dict[int, tuple[int, int]] = {}  # a unit that `days` places: the first of its chain, and its day
         self._last_told = self._last_present = self._bible
         for scene, told in passages.items():
             if scene is not None:
@@ -81,6 +84,22 @@ class Chronology:
     def of_scene(self, scene: str | None) -> Moment:
         unit = (self._bible if scene is None else self._scenes[scene]).unit
         return self._starts[unit], self._order.earlier(unit)
+
+    def clocks(self, scene: str) -> dict[str, Any]:
+        """The earliest and the latest minute at which a scene can begin: on each calendar, and along its `days`."""
+        unit, minute = self._scenes[scene].unit, _binding(self._story.scenes[scene]).minute
+        clocks = {
+            name: [earliest.get(unit, -UNBOUNDED), latest.get(unit, UNBOUNDED)]
+            for name, (earliest, latest) in zip(("day", "date"), self._order.bounds.values(), strict=True)
+        }
+        first, day = self._counted.get(unit, (unit, 0))
+        clocks["count"] = [day * DAY + (minute or 0), day * DAY + (DAY - 1 if minute is None else minute)]
+        counted_from = str(self._starts[first])
+        exact = (
+            f"{counted_from if name == 'count' else name} {low}" for name, (low, high) in clocks.items() if low == high
+        )
+        bounds = {f"{name}_bounds": pair for name, pair in clocks.items()}
+        return bounds | {"counted_from": counted_from, "instant": next(exact, None)}
 
     def of_backstory(self, scene: str) -> int:
         """The first `at` for a scene's past facts. A flashback's narrator may know what came after it."""
@@ -238,6 +257,9 @@ class Chronology:
                     first, last = (self._starts[unit] for unit in (steps[0].first, steps[-1].then))
                     says.append(f"{place_of(first)} comes before {place_of(last % LANE_SPAN)}")
             self.paradoxes.append(Paradox(scene, cause, "; ".join(says), grounds))
+        elif not circle and link.days and link.first not in self._calendars:
+            first, day = self._counted.get(link.first, (link.first, 0))
+            self._counted[link.then] = first, day + link.days[0]
 
 
 def in_days(days: int) -> str:

@@ -21,10 +21,13 @@ class Order:
         self._place = {unit: place for place, unit in enumerate(numbered)}
         self._before = dict.fromkeys(starts, 0)
         self._follow_links(network)
+        self.bounds: dict[int, tuple[dict[int, int], dict[int, int]]] = {}  # on each calendar
         pinned: set[int] = set()
         for root in roots:
-            if root not in pinned:
+            if root not in pinned or root not in starts:
                 earliest, latest = network.bounds(root)
+                if root not in starts:
+                    self.bounds[root] = earliest, latest
                 self._compare_times(earliest, latest)
                 pinned |= {unit for unit, time in latest.items() if time - earliest.get(unit, time - DAY) < DAY}
 

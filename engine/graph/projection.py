@@ -3,11 +3,15 @@
 import marshal
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, NamedTuple
 
 from storygraph.engine.graph.chronology import Chronology, Moment, Paradox, in_days
+from storygraph.engine.graph.kinship import circles_of_descent
 from storygraph.engine.graph.moments import BIBLE_TOLD, SCENE_SPAN, told_of, within_scene
 from storygraph.engine.graph.passages import Passage, find_passages
+from storygraph.engine.graph.repeats import find_repeats
+from storygraph.engine.graph.traits import trait_key, value_words
 from storygraph.engine.length import count_words
 from storygraph.engine.record.folder import digest
 from storygraph.engine.record.marks import recorder
@@ -115,6 +119,7 @@ class _Projection:
         self.story, self.cast = story, story.cast
         self.passages = find_passages(story)
         self.time = Chronology(story, self.passages)
+        self.repeats = find_repeats({scene.id: scene.prose for scene in story.scenes.values()})
         self.address = {key: Address(self.cast[key].kind.title(), entity) for key, entity in self.cast.ids.items()}
 
     def nodes(self) -> Iterator[Node]:
@@ -129,7 +134,8 @@ class _Projection:
         for scene in self.story.scenes.values():
             yield self._scene(scene, previous)
             previous = scene
-        firsts = {(paradox.scene, paradox.cause): paradox for paradox in reversed(self.time.paradoxes)}
+        paradoxes = [*self.time.paradoxes, *circles_of_descent(chain(*self.passages.values()), self.cast)]
+        firsts = {(paradox.scene, paradox.cause): paradox for paradox in reversed(paradoxes)}
         yield from map(self._paradox, firsts.values())
 
     def _bible(self) -> Node:
@@ -150,7 +156,12 @@ class _Projection:
         node.properties["told"] = self._told(origin.scene)
         if entity.inside:
             node.edges.append(Edge("INSIDE", address, self.address[entity.inside], {}))
-        if entity.kind == "thread":
+        if entity.kind == "place":
+            within = [entity]
+            while within[-1].inside:
+                within.append(self.cast[within[-1].inside])
+            node.properties["within"] = [place.id for place in within]
+        elif entity.kind == "thread":
             node.properties |= {"importance": entity.importance or "major", "due": entity.due}
         elif entity.kind == "event":
             at, earlier = self.time.of_event(entity.id)
@@ -200,6 +211,7 @@ class _Projection:
                 "when_line": scene.sheet.line("when") if scene.sheet else None,
                 "edited": scene.edited,
                 "held": len(sheet.held),
+                **self.time.clocks(scene.id),
             },
             [Edge("IN_CHAPTER", address, Address("Chapter", str(scene.chapter)), {})],
         )
@@ -210,6 +222,10 @@ class _Projection:
                 node.edges.append(Edge(edge_type, address, self.address[named], {}))
         node.edges += (edge for passage in self.passages[scene.id] for edge in self._fact(passage, moment))
         node.edges += self._doubts(scene)
+        if repeat := self.repeats.get(scene.id):
+            found = {name: value for name, value in vars(repeat).items() if name != "source"}
+            where = {"scene": scene.id, "file": scene.file, "told": self._told(scene.id), "says": "the repeat"}
+            node.edges.append(Edge("REPEATS", address, _source(repeat.source), found | where))
         return node
 
     def _fact(self, passage: Passage, of_scene: Moment) -> Iterator[Edge]:
@@ -242,6 +258,8 @@ class _Projection:
         other = fact.to or (fact.who and fact.what)
         end = self.address[other] if other else _source(scene)
         own = {name: getattr(fact, source) for name, source in fields.items()}
+        if fact.key and fact.value:
+            own |= {"trait_key": trait_key(fact.key), "value_words": value_words(fact.value)}
         if fact.fact == "learns":
             own = {"untold": False, "teller": names[fact.from_] if fact.from_ else None}
             if fact.from_ and self.cast[fact.from_].kind in ACTORS:
@@ -264,6 +282,7 @@ class _Projection:
     def _paradox(self, paradox: Paradox) -> Node:
         address = Address("Paradox", f"{paradox.scene or ''} {paradox.cause}")
         node = Node(address, {"name": paradox.says, "scene": paradox.scene, "cause": paradox.cause})
+        node.properties["about"] = paradox.about
         for step, ground in enumerate(paradox.grounds):
             said = {"step": step, "says": ground.says, "quote": ground.quote, "told": ground.told}
             node.edges.append(Edge("RESTS_ON", address, _source(ground.origin.scene), said | _cited(ground.origin)))

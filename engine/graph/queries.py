@@ -17,11 +17,12 @@ def _macros() -> dict[str, dict[str, str]]:
 
 
 def expand(cypher: str) -> str:
-    """Plain Cypher, as any store runs it. Strings and comments are left alone."""
+    """Plain Cypher, as any store runs it. Strings are left alone."""
 
     def expansion(found: re.Match[str]) -> str:
         if not found["macro"]:
-            return found[0]
+            # kglite has no block comments.
+            return " " + "\n" * found[0].count("\n") if found[0].startswith("/*") else found[0]
         macro = _macros()[found["macro"]]
         names, given = macro["takes"].split(), found["given"].replace(",", " ").split()
         if len(names) != len(given):

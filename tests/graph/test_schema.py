@@ -41,8 +41,9 @@ INVENTED = {"title", "type"}
 def graph(tmp_path):
     first = scene("a", where="loft", pov="ada", summary="It rains.", when={"day": 1, "date": "1901", "time": "dusk"})
     second = scene("b", *FACTS, doubts=[{"quote": "The wheel turned.", "against": "a"}])
+    echoes = scene("c", entities=ENTITIES, prose="Rain. " * 50), scene("d", prose="Rain. " * 50, when={"time": "9:00"})
     plan = [{"number": 1, "title": "Water", "summary": "Floods.", "arc": "Spring"}]
-    lay_out(tmp_path, first, second, scene("c", entities=ENTITIES), bible=["acts ada"], plan=plan)
+    lay_out(tmp_path, first, second, *echoes, bible=["acts ada"], plan=plan)
     put(tmp_path, "bible.yaml", (tmp_path / "bible.yaml").read_text() + "routes: [{between: [mill, weir], hours: 2}]\n")
     return open_graph(tmp_path)
 
