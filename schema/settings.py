@@ -46,6 +46,8 @@ class Settings(Part):
     writing: Writing = Field(default_factory=Writing)
     sampling: dict[Role, Sampling] = Field(default_factory=dict)
     prices: dict[str, Price] = Field(default_factory=dict)
+    rules: dict[str, Literal["error", "warning", "off"]] = Field(default_factory=dict)
+    rule_seconds: Annotated[float, Field(ge=0.1, le=3_600)] = 10  # for each rule in the story's rules/
 
     @field_validator("format")
     @classmethod

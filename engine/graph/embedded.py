@@ -32,10 +32,10 @@ class EmbeddedStore:
     def run(self, cypher: str, parameters: dict[str, Any]) -> list[Row]:
         return _runner(self._graph)(cypher, parameters)
 
-    def run_read_only(self, cypher: str, parameters: dict[str, Any]) -> list[Row]:
+    def run_read_only(self, cypher: str, parameters: dict[str, Any], seconds: float = QUERY_SECONDS) -> list[Row]:
         try:
             with self._graph.begin_read() as reading:
-                result = reading.cypher(cypher, params=parameters, timeout_ms=QUERY_SECONDS * 1000)
+                result = reading.cypher(cypher, params=parameters, timeout_ms=round(seconds * 1000))
                 rows = [{"csv": result}] if isinstance(result, str) else result.to_list()
         except kglite.ReadOnlyError:
             raise BadInput(WOULD_WRITE) from None

@@ -69,8 +69,8 @@ class Neo4jStore:
         with self._session() as session:
             return session.execute_read(_rows, cypher, parameters)
 
-    def run_read_only(self, cypher: str, parameters: dict[str, Any]) -> list[Row]:
-        @neo4j.unit_of_work(timeout=QUERY_SECONDS)
+    def run_read_only(self, cypher: str, parameters: dict[str, Any], seconds: float = QUERY_SECONDS) -> list[Row]:
+        @neo4j.unit_of_work(timeout=seconds)
         def read(transaction: neo4j.ManagedTransaction) -> list[Row]:
             # A read transaction refuses writes to the graph, but not every command that manages the server.
             if transaction.run(f"EXPLAIN\n{cypher}", parameters).consume().query_type != "r":

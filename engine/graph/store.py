@@ -20,7 +20,7 @@ class Store(Protocol):
     def run(self, cypher: str, parameters: dict[str, Any]) -> list[Row]:
         """One of our own queries."""
 
-    def run_read_only(self, cypher: str, parameters: dict[str, Any]) -> list[Row]:
+    def run_read_only(self, cypher: str, parameters: dict[str, Any], seconds: float = QUERY_SECONDS) -> list[Row]:
         """A query of the author's, whose failure is bad input and no fault of the store."""
 
     def is_untouched(self) -> bool:

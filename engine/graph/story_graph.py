@@ -16,7 +16,7 @@ from storygraph.engine.errors import BadInput
 from storygraph.engine.graph.address import Address, neo4j_address
 from storygraph.engine.graph.projection import project
 from storygraph.engine.graph.queries import expand, masked, query
-from storygraph.engine.graph.store import Row, Run, Store
+from storygraph.engine.graph.store import QUERY_SECONDS, Row, Run, Store
 from storygraph.engine.graph.updating import update
 from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.folder import CACHE, Files, digest
@@ -43,13 +43,13 @@ class StoryGraph:
         """Run `cypher/NAME.cypher`."""
         return self.run(query(name), **parameters)
 
-    def ask(self, cypher: str) -> list[Row]:
+    def ask(self, cypher: str, seconds: float = QUERY_SECONDS) -> list[Row]:
         """Run an author's query, which may only read the graph."""
         if re.search(r"\bLOAD\s+CSV\b", masked(cypher), re.IGNORECASE):
             raise BadInput("A query reads the story's graph and nothing else, so LOAD CSV is not allowed.")
         if re.search(r"\bTERMINATE\s+TRANSACTIONS?\b", masked(cypher), re.IGNORECASE):
             raise BadInput("A query only reads the story's graph, so TERMINATE is not allowed.")
-        return self._store.run_read_only(expand(cypher), {"story": self.scope})
+        return self._store.run_read_only(expand(cypher), {"story": self.scope}, seconds)
 
     @contextmanager
     def supposing(self, changed: Mapping[str, str]) -> Iterator["StoryGraph"]:
