@@ -1,29 +1,77 @@
 """Commands that read the graph and call no model."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
-from storygraph.cli.findings import print_findings, print_unchecked, tally
+from storygraph.cli.findings import print_findings, print_idle, print_lines, print_unchecked, tally
 from storygraph.cli.options import AsJson, story_folder
 from storygraph.cli.screen import counted, out, plain, print_json
+from storygraph.engine.errors import BadInput
 
 
-def check(ctx: typer.Context, as_json: AsJson = False) -> None:
+def check(
+    ctx: typer.Context,
+    as_json: AsJson = False,
+    plan: Annotated[bool, typer.Option("--plan", help="Report what the planned scenes would add.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again on every save, until Ctrl-C.")] = False,
+    form: Annotated[
+        Literal["text", "line"], typer.Option("--format", help="`line` is file:line: severity: message [rule].")
+    ] = "text",
+) -> None:
     """Report contradictions, each with its passages. Exits 1 if an error stands."""
+    if as_json and (watch or form == "line"):
+        raise BadInput(f"--json prints one document, so it cannot go with {'--watch' if watch else '--format line'}.")
+    folder, check_once = story_folder(ctx), _check_plan if plan else _check_story
+    if watch:
+        from storygraph.cli.watching import on_every_save
+
+        on_every_save(folder, lambda: check_once(folder, form), clear=form == "text")
+    elif check_once(folder, "json" if as_json else form):
+        raise typer.Exit(1)
+
+
+def _check_story(folder: Path, form: str) -> bool:
+    """Whether an error stands."""
     from storygraph.engine.continuity.checker import ConstraintChecker
     from storygraph.engine.continuity.findings import errors_in
     from storygraph.engine.graph.story_graph import open_graph
 
-    checker = ConstraintChecker(open_graph(story_folder(ctx)))
-    findings, unchecked = checker.findings(), checker.unchecked()
-    if as_json:
-        print_json({"findings": [finding.as_json() for finding in findings], **vars(unchecked)})
+    checker = ConstraintChecker(open_graph(folder))
+    findings, idle = checker.findings(), checker.idle_waivers()
+    if form == "json":
+        about = {"idle_waivers": [vars(waiver) for waiver in idle], **vars(checker.unchecked())}
+        print_json({"findings": [finding.as_json() for finding in findings], **about})
+    elif form == "line":
+        print_lines(findings, idle)
     else:
         print_findings(findings)
         out.print(tally(findings))
+        print_idle(idle)
+        print_unchecked(checker.unchecked())
+    return bool(errors_in(findings))
+
+
+def _check_plan(folder: Path, form: str) -> bool:
+    from storygraph.engine.continuity.checker import ConstraintChecker
+    from storygraph.engine.continuity.findings import errors_in
+    from storygraph.engine.continuity.planned import plan_findings, planned_slots
+    from storygraph.engine.graph.story_graph import open_graph
+
+    graph = open_graph(folder)
+    slots, unchecked = planned_slots(graph.story), ConstraintChecker(graph).unchecked()
+    findings = plan_findings(graph, slots)
+    if form == "json":
+        about = {"planned": [slot.scene.id for slot in slots], **vars(unchecked)}
+        print_json({"findings": [finding.as_json() for finding in findings], **about})
+    elif form == "line":
+        print_lines(findings, [])
+    else:
+        print_findings(findings)
+        out.print(f"Checked {counted(len(slots), 'planned scene')}. {tally(findings)}")
         print_unchecked(unchecked)
-    raise typer.Exit(1 if errors_in(findings) else 0)
+    return bool(errors_in(findings))
 
 
 def query(

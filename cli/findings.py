@@ -10,6 +10,7 @@ from storygraph.cli.screen import counted, out, plain
 if TYPE_CHECKING:
     from storygraph.engine.continuity.checker import Unchecked
     from storygraph.engine.continuity.findings import Finding
+    from storygraph.engine.continuity.waivers import IdleWaiver
 
 _COLOURS = {"error": "bold red", "warning": "bold yellow"}
 _NAMED = 5
@@ -21,15 +22,38 @@ def print_findings(findings: "list[Finding]", console: Console = out) -> None:
         heading = plain(f"  {finding.rule}  {first.file}:{first.line}")
         console.print(Text.assemble((finding.severity, _COLOURS[finding.severity]), (heading, "bold")))
         console.print(plain(f"  {finding.message}"))
-        for item in finding.evidence:
-            console.print(plain(f"    {item.file}:{item.line}"), style="dim")
-            console.print(plain(f"      {' '.join((item.quote or f'({item.says})').split())}"))
-        console.print(f"  {finding.remedy}")
-        scene = f", scene: {finding.scene}" if finding.scene else ""
-        console.print(
-            f"  If it is meant, add to waivers.yaml:  - {{rule: {finding.rule}{scene}, why: ...}}", style="dim"
-        )
+        is_chain = finding.rule.endswith("-paradox")
+        for step, item in enumerate(finding.evidence, 1):
+            place, quote = f"{item.file}:{item.line}", _one_line(item.quote or "")
+            if is_chain:
+                console.print(plain(f"    {step}. {_one_line(item.says)}"))
+                console.print(plain(f"       {place}  {quote}".rstrip()), style="dim")
+            else:
+                console.print(plain(f"    {place}"), style="dim")
+                console.print(plain(f"      {quote or f'({_one_line(item.says)})'}"))
+        for note in finding.notes:
+            console.print(plain(f"  Its reader doubted this too: {_one_line(note)}"))
+        console.print(plain(f"  {finding.remedy}"))
+        console.print(f'  If it is meant: storygraph waive {finding.id} --why "..."', style="dim")
         console.print()
+
+
+def print_lines(findings: "list[Finding]", idle: "list[IdleWaiver]") -> None:
+    """As compilers print them, which editors can jump to."""
+    for finding in findings:
+        first = finding.evidence[0]
+        said = f"{finding.severity}: {_one_line(finding.message)} [{finding.rule}]"
+        out.print(plain(f"{first.file}:{first.line}: {said}"))
+    print_idle(idle)
+
+
+def print_idle(idle: "list[IdleWaiver]") -> None:
+    for waiver in idle:
+        out.print(plain(f"{waiver.file}:{waiver.line}: note: {_one_line(waiver.message)}"))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def tally(findings: "list[Finding]") -> str:

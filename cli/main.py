@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from storygraph.cli import browsing, checking, cost, exporting, revising, sharing, starting, writing
+from storygraph.cli import browsing, checking, cost, exporting, revising, ruling, sharing, starting, writing
 from storygraph.cli.screen import aside, plain, print_json
 from storygraph.engine.errors import AnswerAwaited, StorygraphError
 
@@ -52,6 +52,8 @@ for command in (
     writing.accept,
     checking.check,
     checking.query,
+    ruling.waive,
+    ruling.rules,
     browsing.browse,
     browsing.compose,
     revising.sync,

@@ -7,6 +7,7 @@ import typer
 from storygraph.cli.findings import print_findings
 from storygraph.cli.options import AsJson, Instruction, Model, Reader, story_folder
 from storygraph.cli.screen import aside, counted, out, plain, print_json
+from storygraph.engine.record.folder import PLAN
 
 if TYPE_CHECKING:
     from storygraph.engine.writing.admitting import Outcome
@@ -82,6 +83,10 @@ def report(outcome: "Outcome", as_json: bool = False) -> None:
 
 
 def _print_outcome(outcome: "Outcome") -> None:
+    if outcome.file == PLAN:
+        out.print(f"An error stands in the plan of {outcome.scene}, so nothing was drafted.")
+        out.print(f"Mend {PLAN} or waive the finding, then run `storygraph write next` again.")
+        return
     if not outcome.saved:
         out.print(f"An error stands, so the manuscript is untouched. The draft is {outcome.file}.")
         out.print("Mend it or waive the finding, then run `storygraph accept`. `storygraph write next` drafts afresh.")

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import yaml
 from neomodel import ArrayProperty, RelationshipDefinition
 
+from storygraph.engine.continuity.rules import Rule, built_in_rules
 from storygraph.schema import graph
 
 DOCS = Path(__file__).resolve().parent
@@ -107,7 +109,34 @@ def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join([lines[0], "|" + "---|" * len(heading), *lines[1:]])
 
 
-PAGES: dict[str, Callable[[], str]] = {"schema.md": schema_page}
+def rules_page() -> str:
+    rules = built_in_rules()
+    index = ((f"[`{rule.name}`](#{rule.name})", ", ".join(rule.severities)) for rule in rules)
+    sections = "\n\n".join(map(_rule_section, rules))
+    return f"""# The rules
+
+Generated from the files in `cypher/rules/` by `.venv/bin/python docs/generate.py`. The tests run every example.
+[Checking](checking.md) explains how to waive a finding, change a severity and add a rule.
+
+In a message, `{{name}}` is filled in from the story, and `{{1}}` is the scene of the second passage.
+
+{_table(("Rule", "Severity"), index)}
+
+{sections}
+"""
+
+
+def _rule_section(rule: Rule) -> str:
+    messages = ((severity, words.replace("|", r"\|")) for severity, words in rule.messages.values())
+    examples = [
+        f"- **{'Reported' if example['reports'] else 'Silent'}:** {' '.join(example['story'].split())}"
+        for example in yaml.safe_load(rule.examples) or ()
+    ]
+    parts = (f"## {rule.name}", rule.description, _table(("Severity", "Message"), messages), f"Remedy: {rule.remedy}")
+    return "\n\n".join(filter(None, (*parts, "\n".join(examples))))
+
+
+PAGES: dict[str, Callable[[], str]] = {"rules.md": rules_page, "schema.md": schema_page}
 
 if __name__ == "__main__":
     for page, write in PAGES.items():

@@ -1,11 +1,14 @@
 """What the checker reports."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from storygraph.engine.graph.moments import place_of
 
 Severity = Literal["error", "warning"]
+
+DOUBT = "doubt"
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,15 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Doubted:
+    """What a doubt holds beside its passage."""
+
+    note: str
+    against: str | None  # a scene's id, or `bible`
+    rank: int  # 1 is the most worth a look
+
+
+@dataclass(frozen=True)
 class Finding:
     id: str
     rule: str
@@ -38,10 +50,21 @@ class Finding:
     message: str
     remedy: str
     evidence: tuple[Evidence, ...]  # the offending passage first
+    cause: str = ""
+    doubted: Doubted | None = None
+    notes: tuple[str, ...] = ()  # of the doubts that this finding proves
 
     def as_json(self) -> dict[str, Any]:
         keys = ("scene", "file", "line", "quote", "says")
-        return vars(self) | {"evidence": [{key: getattr(item, key) for key in keys} for item in self.evidence]}
+        return {
+            **{key: getattr(self, key) for key in ("id", "rule", "severity", "scene", "cause", "message", "remedy")},
+            "evidence": [{key: getattr(item, key) for key in keys} for item in self.evidence],
+            "notes": list(self.notes),
+            "rank": self.doubted.rank if self.doubted else None,
+        }
+
+    def citing(self, moved: Callable[[Evidence], Evidence]) -> "Finding":
+        return replace(self, evidence=tuple(map(moved, self.evidence)))
 
 
 def errors_in(findings: list[Finding]) -> list[Finding]:

@@ -1,21 +1,26 @@
-"""A rule is one `.cypher` file. Its opening comment holds its name, its messages and its remedy.
+"""A rule is one `.cypher` file. Its opening comment holds its name, its description, its messages and its remedy.
 
     // error VARIANT: A message, in which {column} is a column and {1} is where the second piece of evidence stands.
     // remedy: What the author can do.
 
-Its query returns `scene`, `cause` and `evidence`. It may return `variant`, to choose among messages, and `rank`: of the
-rows with one scene and cause, the lowest is reported.
+Its query returns `scene` and `evidence`. It may return `cause`, since one cause gives one finding per scene; `variant`,
+to choose among messages; and `rank`: of the rows with one scene and cause, the lowest is reported.
 """
 
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import cast
+from itertools import takewhile
+from typing import Literal, cast
 
 from storygraph.engine.continuity.findings import Severity
 from storygraph.engine.graph.queries import expand, rule_files
 
-_MESSAGE = re.compile(r"^// (error|warning) ?([\w-]*): (.+)$", re.MULTILINE)
+SLOT = re.compile(r"\{(\w+)\}")
+
+_MESSAGE = re.compile(r"^// ?(error|warning) ?([\w-]*): (.+)$", re.MULTILINE)
+_REMEDY = re.compile(r"^// ?remedy: (.+)$", re.MULTILINE)
+_EXAMPLES = re.compile(r"^/\* examples\n(.*?)\*/\s*\Z", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -24,14 +29,38 @@ class Rule:
     messages: dict[str, tuple[Severity, str]]  # by variant
     remedy: str
     cypher: str
+    description: str = ""
+    examples: str = ""  # YAML
+    file: str | None = None  # within the story, for a rule of its own
+    setting: Literal["error", "warning", "off"] | None = None  # from story.toml
+
+    @property
+    def severities(self) -> list[str]:
+        return [self.setting] if self.setting else sorted({severity for severity, _ in self.messages.values()})
 
 
 @cache
 def built_in_rules() -> tuple[Rule, ...]:
-    return tuple(_rule(file.name.removesuffix(".cypher"), file.read_text(encoding="utf-8")) for file in rule_files())
+    return tuple(
+        parse_rule(file.name.removesuffix(".cypher"), file.read_text(encoding="utf-8")) for file in rule_files()
+    )
 
 
-def _rule(name: str, text: str) -> Rule:
-    messages = {variant: (cast("Severity", severity), words) for severity, variant, words in _MESSAGE.findall(text)}
-    remedy = text.partition("// remedy: ")[2].partition("\n")[0]
-    return Rule(name, messages, remedy, expand(text))
+def parse_rule(name: str, text: str, file: str | None = None) -> Rule:
+    """With no header, a rule is a warning whose message is its description, or else its name."""
+    examples = _EXAMPLES.search(text)
+    text = text[: examples.start()] if examples else text
+    opening = takewhile(lambda line: line.startswith("//"), text.lstrip().splitlines())
+    said = (line[2:].strip() for line in opening if not _MESSAGE.match(line) and not _REMEDY.match(line))
+    description = " ".join(line for line in said if line and line != name)
+    messages = {variant: (cast("Severity", level), words.strip()) for level, variant, words in _MESSAGE.findall(text)}
+    remedy = _REMEDY.search(text)
+    return Rule(
+        name,
+        messages or {"": ("warning", description or f"This breaks the rule “{name.replace('-', ' ')}”.")},
+        remedy[1].strip() if remedy else "Change the passage, or correct its facts.",
+        expand(text).strip().removesuffix(";") + "\n",
+        description,
+        examples[1] if examples else "",
+        file,
+    )

@@ -13,10 +13,13 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString, SingleQuotedScala
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.record.documents import read_yaml
+from storygraph.engine.record.folder import WAIVERS
 from storygraph.schema.fields import Part
 from storygraph.schema.plan import Plan, PlannedChapter
+from storygraph.schema.waivers import Waiver, Waivers
 
 _PLAIN = re.compile(r"\w[\w .'’()/-]*(?<! )")
+_QUOTED_OR_COMMENT = re.compile(r""""(?:[^"\\]|\\.)*"|(?<!\w)'[^']*'|(?<!\S)(#.*)""")
 
 
 def rewritten(new: Part, file: str, text: str = "") -> str:
@@ -50,6 +53,27 @@ def with_chapter(plan: Plan, chapter: PlannedChapter) -> Plan:
     """The plan with this chapter in the place of the one of its number, or else at the end."""
     chapters = {planned.number: planned for planned in plan.chapters} | {chapter.number: chapter}
     return Plan(chapters=tuple(chapters.values()))
+
+
+def with_waiver(text: str, waiver: Waiver) -> str:
+    """The text of waivers.yaml with one more line."""
+    yaml = YAML()
+    yaml.width = 2**30
+
+    def line(entry: Waiver) -> str:
+        stream = io.StringIO()
+        yaml.dump([_node(entry)], stream)
+        return stream.getvalue()
+
+    wanted = (*read_yaml(Waivers, WAIVERS, text.encode()).content.root, waiver)
+    first = re.search(r"^( *)-\s", text, re.MULTILINE)
+    edited = (f"{text.rstrip()}\n" if text.strip() else "") + (first[1] if first else "") + line(waiver)
+    with suppress(BadInput):
+        if read_yaml(Waivers, WAIVERS, edited.encode()).content.root == wanted:
+            return edited
+    # A list in brackets cannot be added to by a line, so it is written out under its comments.
+    comments = filter(None, _QUOTED_OR_COMMENT.findall(text))
+    return "".join(f"{comment}\n" for comment in comments) + "".join(map(line, wanted))
 
 
 def _fields(part: Part) -> dict[str, Any]:

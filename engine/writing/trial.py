@@ -13,10 +13,7 @@ from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 
 def new_findings(graph: StoryGraph, files: Mapping[str, str]) -> list[Finding]:
     """What these files would add, at whatever scene it is reported. A warning that becomes an error is new."""
-    standing = {(finding.id, finding.severity) for finding in ConstraintChecker(graph).findings()}
-    with graph.supposing(files) as supposed:
-        findings = ConstraintChecker(supposed).findings()
-    return [finding for finding in findings if (finding.id, finding.severity) not in standing]
+    return ConstraintChecker(graph).added_by(files)
 
 
 def refresh_notes(folder: Path) -> Work[None]:

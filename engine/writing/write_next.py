@@ -7,6 +7,9 @@ where it was when the command is given again.
 from pathlib import Path
 
 from storygraph.engine.brief.briefing import make_brief
+from storygraph.engine.continuity.checker import ConstraintChecker
+from storygraph.engine.continuity.findings import errors_in
+from storygraph.engine.continuity.planned import made_sound, plan_findings
 from storygraph.engine.errors import ModelFailed
 from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
@@ -15,6 +18,7 @@ from storygraph.engine.models.failures import CutOff
 from storygraph.engine.planning.next_scene import plan_next_scene
 from storygraph.engine.reading.readers import choose_reader
 from storygraph.engine.record.changes import changes_made
+from storygraph.engine.record.folder import PLAN
 from storygraph.engine.record.loading import load_story
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.slots import Slot, next_planned
@@ -32,7 +36,10 @@ ROUNDS_FOR_AN_ERROR = 2
 def write_next(
     folder: Path, instruction: str = "", model: str | None = None, reader: Reader | None = None
 ) -> Work[Outcome]:
-    """An error that repair cannot mend leaves the draft under `drafts/`, and the outcome not `saved`."""
+    """An error that repair cannot mend leaves the draft under `drafts/`, and the outcome not `saved`.
+
+    An error in the plan stops the run before there is a draft, and the outcome's `file` is then the plan.
+    """
     with sole_writer(folder):
         graph = open_graph(folder)
         models = Models(folder, graph.story.settings, model)
@@ -44,9 +51,19 @@ def write_next(
         run = _run_for(graph, instruction.encode(errors="replace").decode().strip())
         if run.instruction and not instruction.strip():
             yield Notice(f"Going on with the earlier instruction: {run.instruction}")
+        # A broken rule of the story's own would otherwise be met only in the trial, with the draft paid for.
+        ConstraintChecker(graph).require_sound_rules()
+        if run.slot and run.name != UNPLANNED and not (run.prose and Draft(folder, run.slot).prose().strip()):
+            findings = plan_findings(graph, [run.slot])
+            if errors_in(findings):
+                return Outcome(run.slot.scene.id, PLAN, False, 0, 0, 0, "", models.calls_made, findings)
+            for finding in findings:
+                yield Notice(f"In the plan, {finding.severity} {finding.rule}: {finding.message}")
         if run.slot is None:
             run.save(folder)
-            run.slot = yield from plan_next_scene(graph, models, run.instruction, run.take)
+            made_up = yield from plan_next_scene(graph, models, run.instruction, run.take)
+            run.slot, dropped = made_sound(graph, made_up)
+            yield from (Notice(sentence) for sentence in dropped)
             yield Notice(f"Planned {run.slot.place} {run.slot.scene.id}. {run.slot.scene.goal}".strip())
         draft = Draft(folder, run.slot)
         if run.prose and draft.prose().strip():

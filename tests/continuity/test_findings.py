@@ -1,5 +1,7 @@
 """What a finding holds, how it is printed and waived, and the two rules about the prose itself."""
 
+import re
+
 from stories import fact, found, lay_out, put, run, scene
 
 from storygraph.engine.continuity.rules import built_in_rules
@@ -56,6 +58,27 @@ def test_a_printed_finding_has_its_passages_and_a_remedy(tmp_path):
         "1 error, 0 warnings.",
     ):
         assert part in ran.out
+
+
+def test_a_paradox_prints_every_step_of_its_chain(tmp_path):
+    lay_out(
+        tmp_path,
+        scene("a", "precedes thaw auction"),
+        scene("b", "precedes auction inquest"),
+        scene("c", "causes inquest thaw"),
+    )
+    steps = re.findall(r"(?m)^    \d\. (.+)\n +manuscript/\S+  (.+)$", run(tmp_path, "check").out)
+    assert sorted(steps) == [
+        ("the auction comes before the inquest", "Line 1 of b."),
+        ("the inquest causes the thaw", "Line 1 of c."),
+        ("the thaw comes before the auction", "Line 1 of a."),
+    ]
+
+
+def test_the_line_format_is_one_line_for_each_finding(tmp_path):
+    ran = run(haunted(tmp_path), "check", "--format", "line")
+    said = "error: Ada Quill acts here, but died in 1.1 (drowning). [dead-character]"
+    assert (ran.code, ran.out) == (1, f"manuscript/01-02-supper.md:3: {said}\n")
 
 
 def test_an_id_survives_edits_moves_and_a_rebuild(tmp_path):
@@ -134,7 +157,7 @@ def test_a_doubt_stands_while_its_quote_does(tmp_path):
 def test_each_doubt_is_its_own_finding_whatever_it_is_against(tmp_path):
     doubts = [{"quote": "One."}, {"quote": "Two.", "against": "bible"}, {"quote": "Three.", "against": "ada"}]
     lay_out(tmp_path, scene("a", prose="One. Two. Three.\n", doubts=doubts))
-    assert [finding["evidence"][0]["quote"] for finding in findings(tmp_path)] == ["One.", "Two.", "Three."]
+    assert [finding["evidence"][0]["quote"] for finding in findings(tmp_path)] == ["Two.", "One.", "Three."]
 
 
 def test_every_rule_has_a_message_and_a_remedy():

@@ -1,3 +1,3 @@
-# Findings that you mean. `storygraph check` leaves them out.
+# Findings that you mean. `storygraph check` leaves them out, and `storygraph waive ID --why "..."` adds one.
 
 # - {rule: dead-character, scene: the-wake, why: She only imagines him.}
