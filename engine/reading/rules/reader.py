@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from storygraph.engine.reading.rules import cues
 from storygraph.engine.reading.rules.frames import framed, told_in_present
-from storygraph.engine.reading.rules.sentences import MAX_QUOTE, Sentence, sentences
+from storygraph.engine.reading.rules.sentences import MAX_QUOTE, Lines, Sentence
 from storygraph.engine.reading.rules.words import english
 from storygraph.engine.record.names import Mention, Names
 from storygraph.schema.entities import Entity
@@ -34,7 +34,7 @@ def read_by_rules(prose: str, entities: Iterable[Entity], language: str = "en") 
         if mention.entity in characters
     ]
     in_english = re.split("[-_]", language.lower())[0] == "en"
-    found = list(_events(prose, list(sentences(prose, mentions)))) if in_english and mentions else []
+    found = list(_events(prose, list(Lines(prose, mentions).narration()))) if in_english and mentions else []
     seen = {fact.who for _, fact in found}
     ends = [0, *(end.end() for end in _SENTENCE_END.finditer(prose)), len(prose)]
     for mention, _ in mentions:

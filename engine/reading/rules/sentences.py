@@ -4,26 +4,23 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from storygraph.engine.reading.rules.speech import Aside, asides, paragraphs
+from storygraph.engine.reading.rules.words import naming
 from storygraph.engine.record.names import Mention
-
-if TYPE_CHECKING:
-    from spacy.language import Language
 
 # Upper case, so that no word of the prose can be taken for one.
 NAME, SPEECH, ASIDE = "NAME", "SPEECH", "ASIDE"
 MAX_QUOTE = 300
 
-# spaCy's tokenizer is quadratic in the length of an unbroken run.
-_UNBROKEN = re.compile(r"\S{60,}")
-_PLAIN = str.maketrans({"’": "'", "*": " ", "_": " ", "\n": " ", "\r": " ", "\t": " ", "\ufeff": " "})
-_DASH = re.compile("--|[—–]")
+_TOKEN = re.compile(r"[^\W_]++(?:['’]t\b)?|['’](?:s|d|ll|re|ve|m)\b|\.{3,}+|--++|[^\s*_\ufeff]")
+_ENDS = (".", "!", "?")
+_SPELLINGS = {"--": "—", "---": "—", "–": "—", "’": "'", "cannot": "n't"}
+_SPELLINGS |= {f"’{ending}": f"'{ending}" for ending in ("s", "d", "ll", "re", "ve", "m")}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sentence:
     words: tuple[str, ...]
     spans: tuple[tuple[int, int], ...]
@@ -32,6 +29,10 @@ class Sentence:
 
     def word(self, at: int) -> str:
         return self.words[at] if 0 <= at < len(self.words) else ""
+
+    def place_of(self, offset: int) -> int:
+        """The first word that starts at or after an offset in the prose."""
+        return bisect_left(self.spans, (offset, 0))
 
     def quote(self, prose: str, first: int, last: int) -> str:
         """The whole sentence, or if that is long, as much as fits around the given words."""
@@ -44,73 +45,79 @@ class Sentence:
 
 
 class _StandIn(NamedTuple):
-    word: str
     start: int
     end: int
+    word: str
     who: str | None = None
+    ends_sentence: bool = False
 
 
-@cache
-def _pipeline() -> "Language":
-    import spacy
+class Lines:
+    """A scene's prose with the characters named in it: in order, each with whether it is beyond doubt."""
 
-    pipeline = spacy.blank("en")
-    pipeline.add_pipe("sentencizer")
-    return pipeline
+    def __init__(self, prose: str, mentions: Sequence[tuple[Mention, bool]]) -> None:
+        self.prose = prose
+        self._names = [_StandIn(at.start, at.end, NAME, at.entity if sure else None) for at, sure in mentions]
+        self._starts = [name.start for name in self._names]
+
+    def narration(self) -> Iterator[Sentence]:
+        for number, (start, end) in enumerate(paragraphs(self.prose)):
+            paragraph = self.prose[start:end]
+            hidden = [_stand_in(paragraph, start, aside) for aside in asides(paragraph)]
+            # An aside sorts before a name that starts with it, and so hides it.
+            stand_ins = sorted([*hidden, *self._names_in(start, end)], key=lambda stand_in: stand_in.start)
+            yield from self._sentences(start, end, stand_ins, number)
+
+    def inside(self, sentence: Sentence, at: int) -> Iterator[Sentence]:
+        """The sentences that a SPEECH stands for."""
+        start, end = sentence.spans[at]
+        start += not self.prose[start].isalnum()
+        end -= self.prose[end - 1] in "\"”’'»"
+        if names := self._names_in(start, end):
+            yield from self._sentences(start, end, names, sentence.paragraph)
+
+    def _names_in(self, start: int, end: int) -> list[_StandIn]:
+        return self._names[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+
+    def _sentences(self, start: int, end: int, stand_ins: Sequence[_StandIn], paragraph: int) -> Iterator[Sentence]:
+        words: list[str] = []
+        spans: list[tuple[int, int]] = []
+        people: dict[int, str] = {}
+        for stand_in in (*stand_ins, _StandIn(end, end, "")):
+            if stand_in.start < start:
+                continue
+            for token in _TOKEN.finditer(self.prose, start, stand_in.start):
+                word = token[0].lower()
+                words.append("n't" if word.endswith(("n't", "n’t")) else _SPELLINGS.get(word, word))
+                spans.append(token.span())
+            if stand_in.who:
+                people[len(words)] = stand_in.who
+            if stand_in.word:
+                words.append(stand_in.word)
+                spans.append((stand_in.start, stand_in.end))
+            if stand_in.ends_sentence:
+                words.append(".")
+                spans.append((stand_in.end - 1, stand_in.end))
+            start = stand_in.end
+        first = 0
+        for stop in _stops(words):
+            named = {at - first: people[at] for at in range(first, stop) if at in people} if people else {}
+            yield Sentence(tuple(words[first:stop]), tuple(spans[first:stop]), named, paragraph)
+            first = stop
 
 
-def sentences(prose: str, mentions: Sequence[tuple[Mention, bool]]) -> Iterator[Sentence]:
-    """`mentions` are in order, each with whether it surely means that character."""
-    starts = [mention.start for mention, _ in mentions]
-    for number, (start, end) in enumerate(paragraphs(prose)):
-        inside = mentions[bisect_left(starts, start) : bisect_left(starts, end)]
-        masked, stand_ins = _masked(prose[start:end], start, inside)
-        pipeline = _pipeline()
-        # The tokenizer is called directly because the pipeline refuses a very long text.
-        for span in pipeline(pipeline.tokenizer(masked)).sents:
-            words: list[str] = []
-            spans: list[tuple[int, int]] = []
-            people: dict[int, str] = {}
-            for token in span:
-                if token.is_space:
-                    continue
-                word, first, stop, who = stand_ins.get(
-                    token.idx, _StandIn(token.lower_, token.idx, token.idx + len(token))
-                )
-                if who:
-                    people[len(words)] = who
-                words.append(word)
-                spans.append((start + first, start + stop))
-            if words:
-                yield Sentence(tuple(words), tuple(spans), people, number)
+def _stops(words: Sequence[str]) -> Iterator[int]:
+    short = naming()["abbreviations"]
+    for at in [at for at, word in enumerate(words[:-1]) if word in _ENDS]:
+        if words[at + 1] not in (*_ENDS, ")") and not (at and words[at] == "." and words[at - 1] in short):
+            yield at + 1
+    if words:
+        yield len(words)
 
 
-def _masked(paragraph: str, offset: int, mentions: Sequence[tuple[Mention, bool]]) -> tuple[str, dict[int, _StandIn]]:
-    """The paragraph at its own length with names and asides blanked, and what each blank stands for, by offset."""
-    plain = _DASH.sub(lambda dash: "—".ljust(len(dash[0])), paragraph.translate(_PLAIN))
-    letters = list(plain)
-    stand_ins: dict[int, _StandIn] = {}
-    hidden = bytearray(len(paragraph))
-    for aside in asides(paragraph):
-        start, end = aside.start, aside.end
-        letters[start:end] = _blank(paragraph, aside)
-        hidden[start:end] = b"\1" * (end - start)
-        if end - start > 3:
-            stand_ins[start + 1] = _StandIn(SPEECH if aside.spoken else ASIDE, start, end)
-    for mention, sure in mentions:
-        start, end = mention.start - offset, min(mention.end - offset, len(paragraph))
-        if not any(hidden[start:end]):
-            letters[start:end] = ("x" * min(end - start, 20)).rjust(end - start)
-            stand_ins[max(start, end - 20)] = _StandIn(NAME, start, end, mention.entity if sure else None)
-    return _UNBROKEN.sub(lambda run: " " * len(run[0]), "".join(letters)), stand_ins
-
-
-def _blank(paragraph: str, aside: Aside) -> str:
-    """One letter for the aside, and a full stop if it ends its sentence."""
-    length = aside.end - aside.start
-    if length <= 3:
-        return " " * length
+def _stand_in(paragraph: str, offset: int, aside: Aside) -> _StandIn:
     last = paragraph[aside.start : aside.end].rstrip("\"”»'’*_ \r")[-1:]
-    following = paragraph[aside.end : aside.end + 8].lstrip(" ")[:1]
+    following = paragraph[aside.end : aside.end + 8].lstrip(" " if not aside.spoken else " \r\n")[:1]
     ends = (last == "." and not following.islower()) or (following in "\r\n" and last != ",")
-    return " x".ljust(length - 1) + ("." if ends else " ")
+    word = "" if aside.end - aside.start <= 3 else SPEECH if aside.spoken else ASIDE
+    return _StandIn(offset + aside.start, offset + aside.end, word, None, ends and bool(word))
