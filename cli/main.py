@@ -7,7 +7,19 @@ from typing import Annotated
 
 import typer
 
-from storygraph.cli import browsing, checking, cost, exporting, revising, ruling, sharing, starting, writing
+from storygraph.cli import (
+    browsing,
+    checking,
+    cost,
+    exporting,
+    looking_up,
+    revising,
+    ruling,
+    sharing,
+    starting,
+    surveying,
+    writing,
+)
 from storygraph.cli.screen import aside, plain, print_json
 from storygraph.engine.errors import AnswerAwaited, StorygraphError
 
@@ -52,6 +64,12 @@ for command in (
     writing.accept,
     checking.check,
     checking.query,
+    surveying.status,
+    surveying.cast,
+    looking_up.show,
+    looking_up.knows,
+    looking_up.timeline,
+    surveying.impact,
     ruling.waive,
     ruling.rules,
     browsing.browse,

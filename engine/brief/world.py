@@ -12,15 +12,21 @@ from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import BIBLE, facts_file
 from storygraph.engine.record.names import Names
 from storygraph.engine.record.slots import Slot
+from storygraph.engine.record.story import Story
 from storygraph.schema.entities import Declaration
 
 _WEIGHT = {"major": 3, "minor": 2, "background": 1}
 
 
 class World:
-    def __init__(self, graph: StoryGraph, scene: str) -> None:
-        self.story, self._graph = graph.story, graph
-        self.now = graph.rows("context/now", scene=scene)[0]
+    def __init__(self, graph: StoryGraph, now: str | Row) -> None:
+        """`now` is a scene, for the moment at which it begins, or any other moment in the shape of `context/now`."""
+        self._graph = graph
+        self.now = graph.rows("context/now", scene=now)[0] if isinstance(now, str) else now
+
+    @property
+    def story(self) -> Story:
+        return self._graph.story
 
     def ask(self, name: str, keys: Iterable[str] = ()) -> list[Row]:
         return self._graph.rows(f"context/{name}", now=self.now, keys=list(keys))

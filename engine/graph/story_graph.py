@@ -52,9 +52,10 @@ class StoryGraph:
         return self._store.run_read_only(expand(cypher), {"story": self.scope}, seconds)
 
     @contextmanager
-    def supposing(self, changed: Mapping[str, str]) -> Iterator["StoryGraph"]:
-        """The graph as it would be with these files. Nothing of it is kept."""
-        files = {**self.files, **{file: text.encode() for file, text in changed.items()}}
+    def supposing(self, changed: Mapping[str, str | None]) -> Iterator["StoryGraph"]:
+        """The graph as it would be with these files, and without those that are None. Nothing of it is kept."""
+        files = {file: data for file, data in self.files.items() if changed.get(file, "") is not None}
+        files |= {file: text.encode() for file, text in changed.items() if text is not None}
         with self._store.trial(self.scope) as run:
             supposed = StoryGraph(self.folder, files, self._store, run)
             with _collector_paused():

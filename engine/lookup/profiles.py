@@ -1,0 +1,214 @@
+"""All that stands about one entity at one moment."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from storygraph.engine.exchange.book import grouped
+from storygraph.engine.exchange.wording import related
+from storygraph.engine.graph.moments import LANE_SPAN, Lane, is_among
+from storygraph.engine.graph.story_graph import StoryGraph
+from storygraph.engine.lookup.index import Fact, Index, cite
+from storygraph.engine.lookup.naming import find_entity
+from storygraph.engine.lookup.notes import Citation, Note
+from storygraph.engine.lookup.secrets import Secrets
+from storygraph.engine.lookup.vantage import AsOf, Vantage
+from storygraph.engine.lookup.whereabouts import Custody, fate, last_sighting, location, place_in
+from storygraph.schema.facts import ACTORS
+
+
+@dataclass(frozen=True)
+class Profile:
+    id: str
+    kind: str
+    name: str
+    aliases: tuple[str, ...]
+    description: str | None
+    declared: Citation
+    as_of: AsOf
+    alive: bool | None  # None if it is unknown, and for what has no life
+    where: str | None  # the id of the place where they, or it, last were
+    notes: tuple[Note, ...]
+
+
+def profile(graph: StoryGraph, named: str, at: str | None = None) -> Profile:
+    key = find_entity(graph.story, named)
+    vantage = Vantage(Index(graph), at)
+    entity, custody = vantage.index.entities[key], Custody(vantage)
+    kind = entity["kind"]
+    alive, state = fate(vantage, key)
+    notes = [state] if kind in ("character", "object") or state.evidence else []
+    if kind in ACTORS:
+        notes += [location(vantage, key), *_mind(vantage, key)]
+    else:
+        notes += [*custody.of_thing(key), *_OF_KIND[kind](vantage, key)]
+    notes += [*custody.of_holder(key), *_traits(vantage, key), *_relations(vantage, key)]
+    notes += [*_hearsay(vantage, key), *_scenes(vantage, key)]
+    return Profile(
+        key,
+        kind,
+        entity["name"],
+        tuple(entity["aliases"] or ()),
+        entity["description"],
+        cite(entity),
+        vantage.as_of,
+        alive if kind in ACTORS else None,
+        next((note.entity for note in notes if note.topic == "where"), None),
+        tuple(notes),
+    )
+
+
+def _mind(vantage: Vantage, key: str) -> Iterator[Note]:
+    for secret, one in Secrets(vantage).of(key):
+        name = f"“{vantage.index.name(secret)}”"
+        says = name if one.state in ("forgot", "unaware") else f"{name}: {one.how}"
+        yield Note(one.state, says, (one.since,), secret, one.state != "may_know")
+
+
+def _traits(vantage: Vantage, key: str) -> Iterator[Note]:
+    index = vantage.index
+    told = index.in_order(index.told[row["told"]] for row in vantage.world.ask("traits", [key]))
+    for trait, facts in grouped(told, lambda fact: fact.row["term"].lower()).items():
+        if trait == "age":
+            facts = [fact for fact in facts if not fact.backstory][-1:] or facts[-1:]
+        firsts = [same[0] for same in grouped(facts, lambda fact: fact.row["value"].casefold()).values()]
+        # Values that disagree are all given: the checker says which is the slip.
+        joint = ", " if any(fact.row["many"] for fact in facts) else " / "
+        values = joint.join(fact.row["value"] for fact in firsts)
+        yield Note("traits", f"{trait}: {values}", tuple(dict.fromkeys(fact.citation for fact in firsts)))
+
+
+def _relations(vantage: Vantage, key: str) -> Iterator[Note]:
+    index = vantage.index
+
+    def tie(fact: Fact) -> tuple[frozenset[str | None], str]:
+        return frozenset((fact.subject, fact.other)), fact.row["term"].casefold()
+
+    told = index.in_order(index.told[row["told"]] for row in vantage.world.ask("relations", [key]))
+    for turns in grouped(told, tie).values():
+        fact = next(turn for turn in turns if turn.row["ends"] == turns[-1].row["ends"])
+        other = fact.other if fact.subject == key else fact.subject
+        says = related(index.name(fact.subject), fact.row["term"], index.name(fact.other), fact.row["ends"])
+        if end := vantage.world.gone.get(other or ""):
+            says += f"; {index.name(other)} is {'dead' if end['verb'] == 'dies' else 'destroyed'}"
+        sure = len({turn.row["ends"] for turn in turns}) == 1
+        says += "" if sure else "; whether it began or ended last is unknown"
+        yield Note("relations", says, (fact.citation,), other, sure)
+
+
+def _hearsay(vantage: Vantage, key: str) -> Iterator[Note]:
+    for row in vantage.index.graph.rows("lookup/hearsay", key=key, told=vantage.told):
+        says = row["says"] + (f" (according to {row['speaker']})" if row["speaker"] and row["claimed"] else "")
+        yield Note("claimed" if row["claimed"] else "imagined", says, (cite(row),), certain=False)
+
+
+def _scenes(vantage: Vantage, key: str) -> Iterator[Note]:
+    index, kind = vantage.index, vantage.index.entities[key]["kind"]
+    if kind == "place":
+        real = (row for row in index.scenes.values() if row["mode"] == "real" and vantage.has_passed(row["at"]))
+        verb, cited = "the setting of", [index.cite_scene(r["key"]) for r in real if key in index.around(r["place"])]
+    elif kind in ACTORS:
+        verb, cited = "on stage in", [f.citation for f in index.on_stage(key).values() if vantage.has_passed(f.at)]
+    else:
+        # A motif, a thread and a secret belong to the telling.
+        facts = (fact for fact in index.touching[key] if fact.scene and not fact.untold and fact.told < vantage.told)
+        verb, cited = "comes up in", [same[0].citation for same in grouped(facts, lambda fact: fact.scene).values()]
+    yield Note("scenes", f"{verb} {len(cited) or 'no'} scene{'s' * (len(cited) > 1)} so far", tuple(cited))
+
+
+def _object(vantage: Vantage, key: str) -> Iterator[Note]:
+    index, (holders, _) = vantage.index, Custody(vantage).holders(key)
+    handled = vantage.so_far(fact for fact in index.touching[key] if fact.verb in ("gets", "loses", "uses", "moves"))
+    placed = [fact for fact in handled if index.setting(fact) or (fact.verb == "moves" and not fact.backstory)]
+    if placed and placed[-1] is handled[-1] and placed[-1].verb == "moves":
+        yield Note("where", f"taken to {index.name(placed[-1].other)}", (placed[-1].citation,), placed[-1].other)
+    elif holders and index.entities[holders[0].subject]["kind"] == "place":
+        yield Note("where", f"at {index.name(holders[0].subject)}", (holders[0].citation,), holders[0].subject)
+    elif placed:
+        place = placed[-1].other if placed[-1].verb == "moves" else index.setting(placed[-1])
+        yield Note("where", f"last seen at {index.name(place)}", (placed[-1].citation,), place)
+    if used := [fact for fact in handled if fact.verb == "uses"]:
+        yield Note("last_used", f"by {index.name(used[-1].subject)}", (used[-1].citation,), used[-1].subject)
+
+
+def _place(vantage: Vantage, key: str) -> Iterator[Note]:
+    index = vantage.index
+    if outer := index.around(key)[1:]:
+        yield Note("inside", ", in ".join(map(index.name, outer)), entity=outer[0])
+    for inner in (row for row in index.entities.values() if row["inside"] == key):
+        yield Note("contains", inner["name"], entity=inner["key"])
+    for route in vantage.world.ask("routes"):
+        for here, there in ((route["one"], route["other"]), (route["other"], route["one"])):
+            if here in index.around(key) and there not in index.around(key):
+                hours = route["hours"]
+                time = f"{hours * 60:g} minutes" if hours < 1 else f"{hours:g} hour{'s' * (hours != 1)}"
+                yield Note("routes", f"at least {time} to {index.name(there)}", entity=there)
+    visits = vantage.so_far(f for f in index.facts if f.verb == "acts" and key in index.around(index.setting(f)))
+    for who, act in {fact.subject: fact for fact in visits if fact.scene == visits[-1].scene}.items():
+        yield Note("last_there", index.name(who), (act.citation,), who)
+    for who, entity in index.entities.items():
+        last = last_sighting(vantage, who) if entity["kind"] in ACTORS and who not in vantage.world.gone else None
+        if last and key in index.around(place := place_in(vantage, last)):
+            says = entity["name"] + (f", who left for {index.name(place)}" if last.other else "")
+            yield Note("not_seen_since", says, (last.citation,), who, certain=last.scene == vantage.scene)
+
+
+def _event(vantage: Vantage, key: str) -> Iterator[Note]:
+    index, event = vantage.index, vantage.index.entities[key]
+    tellings = index.by(key, "happens")
+    if event["at"] < Lane.OFF_PAGE * LANE_SPAN:
+        shown = next(fact for fact in tellings if not fact.past)
+        passed, ahead = vantage.has_passed(shown.at), vantage.is_ahead(shown)
+        says = "has happened" if passed else "happens later" if ahead else "may be before or after this"
+        yield Note("state", says, (shown.citation,), certain=passed or ahead)
+        if place := index.setting(shown):
+            yield Note("where", f"at {index.name(place)}", (shown.citation,), place)
+    elif recalled := vantage.so_far(tellings):
+        yield Note("state", "has happened, off the page", (recalled[0].citation,))
+    elif vantage.scene and is_among(index.scenes[vantage.scene]["at"], event["earlier"]):
+        yield Note("state", "happens later, off the page", (cite(event),))
+    else:
+        yield Note("state", "off the page; no scene so far tells of it as past", certain=False)
+    if event["timing"]:
+        yield Note("when", event["timing"], (cite(event),))
+    for link in (fact for fact in index.touching[key] if fact.verb in ("precedes", "causes")):
+        yield Note("order", index.says(link), (link.citation,), link.other if link.subject == key else link.subject)
+
+
+def _secret(vantage: Vantage, key: str) -> Iterator[Note]:
+    secrets = Secrets(vantage)
+    people = secrets.people(key)
+    if all(one.state != "knows" for one in people):
+        yield Note("known_to", "nobody, as far as is recorded", certain=False)
+    for one in people:
+        topic = "known_to" if one.state == "knows" else one.state
+        says = f"{one.name}{', now dead' * one.dead}: {one.how}"
+        yield Note(topic, says, (one.since,), one.id, one.state != "may_know")
+    yield secrets.reader(key)
+
+
+def _thread(vantage: Vantage, key: str) -> Iterator[Note]:
+    thread = vantage.index.entities[key]
+    turns = [fact for fact in vantage.index.by(key, "thread") if fact.told < vantage.told]
+    if turns and turns[-1].row["term"] in ("resolved", "abandoned"):
+        state = turns[-1].row["term"]
+    else:
+        state = "open" if turns or thread["told"] < vantage.told else "not begun"
+    due = f", due by the end of chapter {thread['due']}" if thread["due"] is not None else ""
+    yield Note("state", f"{state}; {thread['importance']}{due}")
+    yield from (Note("turns", turn.row["term"], (turn.citation,)) for turn in turns)
+
+
+def _motif(vantage: Vantage, key: str) -> Iterator[Note]:
+    if told := [fact for fact in vantage.index.by(key, "motif") if fact.told < vantage.told]:
+        yield Note("last_used", f"“{told[-1].row['quote']}”" if told[-1].row["quote"] else "here", (told[-1].citation,))
+
+
+_OF_KIND = {
+    "object": _object,
+    "lore": _object,
+    "place": _place,
+    "event": _event,
+    "secret": _secret,
+    "thread": _thread,
+    "motif": _motif,
+}
