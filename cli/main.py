@@ -12,6 +12,7 @@ from storygraph.cli import (
     checking,
     cost,
     exporting,
+    history,
     looking_up,
     revising,
     ruling,
@@ -76,7 +77,7 @@ for command in (
     browsing.compose,
     revising.sync,
     revising.review,
-    revising.undo,
+    history.undo,
     cost.cost,
 ):
     app.command()(command)

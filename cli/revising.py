@@ -54,17 +54,3 @@ def review(
         advice = "They bind nothing until you run `storygraph review --accept ID`; `--reject ID` drops one."
         out.print(f"{counted(len(held), 'fact')} held back. {advice}" if held else "Nothing is held back.")
     raise typer.Exit(1 if errors_in(findings) else 0)
-
-
-def undo(ctx: typer.Context, as_json: AsJson = False) -> None:
-    """Take back the last change that storygraph made to the story."""
-    from storygraph.cli.progress import watch
-    from storygraph.engine.writing.undoing import undo
-
-    undone = watch(undo(story_folder(ctx)), as_json)
-    if as_json:
-        print_json(vars(undone))
-        return
-    out.print(plain(f"Took back: {undone.what}."))
-    for file, copy in undone.set_aside.items():
-        out.print(plain(f"The words of {file} are kept in {copy}."))
