@@ -1,20 +1,54 @@
-"""Writing a file so that a crash leaves the old one or the new."""
+"""Writing files so that a crash leaves the old one or the new."""
 
 import os
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+
+# A disk takes about as long to flush many files that wait together as to flush one.
+_FLUSHED_TOGETHER = 64
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{os.getpid()}.saving")
+    write_all({path: data})
+
+
+def write_all(files: Mapping[Path, bytes]) -> None:
+    """Each file is whole, though a crash may leave some old and some new."""
+    unfinished: dict[Path, Path] = {}
     try:
-        with unfinished.open("wb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if path.exists():
-            unfinished.chmod(path.stat().st_mode)
-        unfinished.replace(path)
+        for number, (given, data) in enumerate(files.items()):
+            path = given.resolve()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            unfinished[copy := path.with_name(f".{os.getpid()}-{number}.saving")] = path
+            copy.write_bytes(data)
+        if len(unfinished) > 1:
+            with ThreadPoolExecutor(_FLUSHED_TOGETHER) as threads:
+                list(threads.map(_flush, unfinished))
+        elif unfinished:
+            _flush(*unfinished)
+        for copy, path in list(unfinished.items()):
+            if path.exists():
+                copy.chmod(path.stat().st_mode)
+            copy.replace(path)
+            del unfinished[copy]
     finally:
-        unfinished.unlink(missing_ok=True)
+        for copy in unfinished:
+            copy.unlink(missing_ok=True)
+
+
+def flush_folders(folders: Iterable[Path]) -> None:
+    """Make the names in these folders outlast a power cut, before a later step counts on them."""
+    for folder in set(folders):
+        # Windows cannot open a folder, and some network drives cannot flush one.
+        with suppress(OSError):
+            _flush(folder, os.O_RDONLY)
+
+
+def _flush(path: Path, access: int = os.O_RDWR) -> None:
+    descriptor = os.open(path, access)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError, field_validator
 from storygraph.engine.errors import BadInput, StorygraphError
 from storygraph.engine.record.folder import digest, free_name, read_bytes, read_files
 from storygraph.engine.record.locks import held_still
-from storygraph.engine.saving import write_bytes
+from storygraph.engine.saving import flush_folders, write_all, write_bytes
 
 _PENDING = "versions/pending.json"
 _DONE = "versions/changes"
@@ -62,16 +62,17 @@ def changes_made(folder: Path) -> int:
     return max(_numbers(folder, _DONE) + _numbers(folder, _UNDONE), default=0)
 
 
-def commit(folder: Path, what: str, files: Mapping[str, str | None]) -> None:
-    """Give each file its text, or delete it for None. The caller is the `sole_writer`."""
+def commit(folder: Path, what: str, files: Mapping[str, str | bytes | None]) -> None:
+    """Give each file its text or bytes, or delete it for None. The caller is the `sole_writer`."""
     with held_still(folder):
         _finish(folder)
-        digests = {
-            file: (_keep(folder, read_bytes(folder, file)), _keep(folder, None if text is None else text.encode()))
-            for file, text in files.items()
+        pairs = {
+            file: (read_bytes(folder, file), new.encode() if isinstance(new, str) else new)
+            for file, new in files.items()
         }
-        if changed := {file: pair for file, pair in digests.items() if pair[0] != pair[1]}:
-            _make(folder, what, changed)
+        if changed := {file: pair for file, pair in pairs.items() if pair[0] != pair[1]}:
+            _keep(folder, [data for pair in changed.values() for data in pair if data is not None])
+            _make(folder, what, {file: (_name(old), _name(new)) for file, (old, new) in changed.items()})
 
 
 def undo(folder: Path) -> Undone:
@@ -107,13 +108,14 @@ def _read(folder: Path, entry: str) -> _Change:
         raise BadInput(f"this record of a change is damaged ({cause}). Delete it to go on without it", entry) from None
 
 
-def _keep(folder: Path, data: bytes | None) -> str | None:
-    if data is None:
-        return None
-    file = f"{_OBJECTS}/{digest(data)}"
-    if read_bytes(folder, file) != data:
-        write_bytes(folder / file, data)
-    return digest(data)
+def _name(data: bytes | None) -> str | None:
+    return None if data is None else digest(data)
+
+
+def _keep(folder: Path, contents: list[bytes]) -> None:
+    files = {f"{_OBJECTS}/{digest(data)}": data for data in contents}
+    write_all({folder / file: data for file, data in files.items() if read_bytes(folder, file) != data})
+    flush_folders([folder / _OBJECTS])
 
 
 def _stored(folder: Path, name: str | None, file: str, entry: str) -> bytes | None:
@@ -143,7 +145,7 @@ def _finish(folder: Path) -> dict[str, str]:
         return {}
     change = _read(folder, _PENDING)
     wanted = {file: _stored(folder, after, file, _PENDING) for file, (_, after) in change.files.items()}
-    set_aside = {}
+    set_aside, written = {}, {}
     for file, data in wanted.items():
         present = read_bytes(folder, file)
         if present == data:
@@ -155,7 +157,9 @@ def _finish(folder: Path) -> dict[str, str]:
         if data is None:
             (folder / file).unlink()
         else:
-            write_bytes(folder / file, data)
+            written[folder / file] = data
+    write_all(written)
+    flush_folders((folder / file).parent for file in wanted)
     if change.undoes is not None:
         (folder / _entry(_DONE, change.undoes)).unlink(missing_ok=True)
     filed = folder / _entry(_DONE if change.undoes is None else _UNDONE, change.number)
