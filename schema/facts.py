@@ -14,7 +14,7 @@ Status = Literal["introduced", "developed", "resolved", "abandoned"]
 Verb = Literal[
     "acts", "mentioned", "moves", "dies", "revives", "gets", "loses", "uses", "destroyed", "restored", "trait",
     "relates", "learns", "acts_on", "unaware", "forgets", "revealed", "happens", "precedes", "causes",
-    "thread", "motif",
+    "thread", "motif", "meets", "enters", "leaves", "put", "found", "scheduled", "cancelled",
 ]  # fmt: skip
 
 
@@ -30,11 +30,13 @@ class Grammar:
     may: tuple[str, ...] = ()
     either: bool = False  # one of `who` and `what`, not both
     telling: bool = False  # about the telling, so it counts in any mode
+    in_: tuple[Kind, ...] = ()
 
 
 ACTORS: tuple[Kind, ...] = ("character", "group")
 _BODIES: tuple[Kind, ...] = (*ACTORS, "object", "place")
 _THINGS: tuple[Kind, ...] = (*_BODIES, "lore", "motif")
+_SPOTS: tuple[Kind, ...] = ("place", "object")
 
 GRAMMAR: dict[Verb, Grammar] = {
     "acts": Grammar("{who} acts", ACTORS),
@@ -48,7 +50,7 @@ GRAMMAR: dict[Verb, Grammar] = {
     "destroyed": Grammar("{what} is destroyed", what=_THINGS),
     "restored": Grammar("{what} is restored", what=_THINGS),
     "trait": Grammar("{subject}, {key}: {value}", KINDS, KINDS, (), ("key", "value"), ("change", "many"), either=True),
-    "relates": Grammar("{who} is {relation} to {to}", KINDS, to=KINDS, needs=("as_",), may=("ends",)),
+    "relates": Grammar("{who} is {relation} to {to}", KINDS, to=KINDS, needs=("as_",), may=("ends", "sole")),
     "learns": Grammar("{who} learns “{what}”", ACTORS, ("secret",), may=("from_",)),
     "acts_on": Grammar("{who} acts on “{what}”", ACTORS, ("secret",)),
     "unaware": Grammar("{who} does not know “{what}”", ACTORS, ("secret",)),
@@ -59,11 +61,18 @@ GRAMMAR: dict[Verb, Grammar] = {
     "causes": Grammar("{what} causes {to}", what=("event",), to=("event",)),
     "thread": Grammar("“{what}” is {status}", what=("thread",), needs=("status",), telling=True),
     "motif": Grammar("{what} recurs", what=("motif",), telling=True),
+    "meets": Grammar("{who} meets {to} as a stranger", ("character",), to=("character",)),
+    "enters": Grammar("{who} enters {what}", ACTORS, ("place",)),
+    "leaves": Grammar("{who} leaves {what}", ACTORS, ("place",)),
+    "put": Grammar("{what} is left in {in}", what=("object",), in_=_SPOTS),
+    "found": Grammar("{what} is found in {in}", what=("object",), in_=_SPOTS, may=("change",)),
+    "scheduled": Grammar("{what} is set for {due}", what=("event",), needs=("when",)),
+    "cancelled": Grammar("{what} is called off or missed", what=("event",)),
 }
 
 _ALWAYS = {"fact", "mode", "by", "past", "quote", "why"}
 _NEEDED = {
-    verb: {slot for slot in ("who", "what", "to") if getattr(rule, slot) and not rule.either} | set(rule.needs)
+    verb: {slot for slot in ("who", "what", "to", "in_") if getattr(rule, slot) and not rule.either} | set(rule.needs)
     for verb, rule in GRAMMAR.items()
 }
 FIELDS_OF = {
@@ -78,14 +87,17 @@ class Fact(Part):
     what: Id | None = None
     to: Id | None = None
     from_: Id | None = Field(default=None, alias="from")
+    in_: Id | None = Field(default=None, alias="in")
     as_: str | None = Field(default=None, alias="as")
     key: str | None = None
     value: str | None = None
     status: Annotated[Status, AnyCase] | None = None
+    when: When | None = None
     shared: bool = False
     change: bool = False
     many: bool = False
     ends: bool = False
+    sole: bool = False
     mode: Annotated[Mode, AnyCase] | None = None
     by: Id | None = None
     past: bool = False
@@ -100,11 +112,20 @@ class Fact(Part):
             raise ValueError(f"`{self.fact}` needs `{name.rstrip('_')}`")
         if GRAMMAR[self.fact].either and bool(self.who) == bool(self.what):
             raise ValueError(f"`{self.fact}` needs one of `who` and `what`")
+        if self.when and self.when.as_written().keys() - {"time"} not in ({"days"}, {"day"}, {"date"}):
+            raise ValueError("this `when` takes one of `days`, `day` and `date`, and may have a `time`")
+        if self.when and (self.when.days or 0) < 0:
+            raise ValueError("`days` counts on from this scene, so it cannot be negative")
         return self
 
     @property
     def subject(self) -> str:
         return self.who or self.what or ""
+
+    @property
+    def other(self) -> str | None:
+        """The second entity of a fact that joins two."""
+        return self.to or self.in_ or (self.who and self.what)
 
     def references(self) -> list[tuple[str, str, tuple[Kind, ...]]]:
         """Each id that the fact names: its key in a file, the id, and the kinds that it may be."""
@@ -113,6 +134,7 @@ class Fact(Part):
             ("who", self.who, rule.who),
             ("what", self.what, rule.what),
             ("to", self.to, rule.to),
+            ("in", self.in_, rule.in_),
             ("from", self.from_, KINDS),
             ("by", self.by, KINDS),
         ]
@@ -124,12 +146,18 @@ class Fact(Part):
         text = GRAMMAR[self.fact].sentence.format(
             subject=names.get(self.subject, self.subject),
             relation=f"no longer {self.as_}" if self.ends else self.as_,
+            due=self.when and _due(self.when),
             key=self.key,
             value=self.value,
             status=self.status,
             **named,
         )
         return f"{text} from {named['from']}" if self.from_ else text
+
+
+def _due(when: When) -> str:
+    near = {None: when.date or f"day {when.day}", 0: "the same day", 1: "the next day"}
+    return near.get(when.days, f"{when.days} days later") + (f", {when.time}" if when.time else "")
 
 
 class HeldFact(Fact):

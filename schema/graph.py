@@ -187,8 +187,18 @@ class Entity(_Projected):
         value_words=ArrayProperty(StringProperty(), required=True),
         change=_flag(),
         many=_flag(),
+        years=IntegerProperty(),
+        born=ArrayProperty(IntegerProperty()),
     )
-    relates_to = _edge("RELATES_TO", "Entity", "A relation begins, holds or ends.", relation=_text(), ends=_flag())
+    relates_to = _edge(
+        "RELATES_TO",
+        "Entity",
+        "A relation begins, holds or ends.",
+        relation=_text(),
+        role=_text(),
+        ends=_flag(),
+        sole=_flag(),
+    )
     moves_to = _edge("MOVES_TO", "Place", "It leaves for that place.")
     holds = _edge("HOLDS", "Entity", "The first gets the second.", shared=_flag())
     loses = _edge("LOSES", "Entity", "The first loses the second.")
@@ -202,6 +212,8 @@ class _Actor:
     acts_in = _edge("ACTS_IN", "Source", "They are on stage, alive, and do or say something.")
     dies_in = _edge("DIES_IN", "Source", "They die there.")
     revives_in = _edge("REVIVES_IN", "Source", "They come back, or their death is shown to be faked.")
+    enters = _edge("ENTERS", "Place", "They come into that room, on the page.")
+    leaves = _edge("LEAVES", "Place", "They go out of that room, on the page.")
     uses = _edge("USES", "Entity", "They use it.")
     knows = _edge(
         "KNOWS", "Secret", "They learn the secret, or know it untold.", untold=_flag(), teller=StringProperty()
@@ -214,6 +226,9 @@ class _Actor:
 
 class Character(Entity, _Actor):
     """A person, or any creature that acts."""
+
+    meets = _edge("MEETS", "Character", "The two meet as strangers.", pair=_text())
+    named_like = _edge("NAMED_LIKE", "Character", "The two go by names that are one letter apart.", Edge)
 
 
 class Group(Entity, _Actor):
@@ -240,6 +255,9 @@ class Place(Entity):
 class Object(Entity):
     """A thing that can be held, used, lost or destroyed."""
 
+    put_in = _edge("PUT_IN", "Entity", "It is left in that place or container.")
+    found_in = _edge("FOUND_IN", "Entity", "It turns up in that place or container.", change=_flag())
+
 
 class Event(Entity):
     """Something that happens, in a scene or off the page."""
@@ -251,6 +269,15 @@ class Event(Entity):
     happens_in = _edge("HAPPENS_IN", "Source", "The event takes place there.")
     precedes = _edge("PRECEDES", "Event", "The first event is earlier than the second.")
     causes = _edge("CAUSES", "Event", "The first event brings about the second.")
+    scheduled_in = _edge(
+        "SCHEDULED_IN",
+        "Source",
+        "An appointment or a deadline is set there.",
+        due_days=IntegerProperty(),
+        due_day=IntegerProperty(),
+        due_date=IntegerProperty(),
+    )
+    cancelled_in = _edge("CANCELLED_IN", "Source", "It is called off there, or the story shows that it was missed.")
 
 
 class Thread(Entity):

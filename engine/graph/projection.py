@@ -34,7 +34,7 @@ _EDGES: dict[Verb, tuple[str, dict[str, str]]] = {
     "destroyed": ("DESTROYED_IN", {}),
     "restored": ("RESTORED_IN", {}),
     "trait": ("DESCRIBED_IN", {"trait": "key", "value": "value", "change": "change", "many": "many"}),
-    "relates": ("RELATES_TO", {"relation": "as_", "ends": "ends"}),
+    "relates": ("RELATES_TO", {"relation": "as_", "ends": "ends", "sole": "sole"}),
     "learns": ("KNOWS", {}),
     "acts_on": ("ACTS_ON", {}),
     "unaware": ("UNAWARE_OF", {}),
@@ -45,6 +45,13 @@ _EDGES: dict[Verb, tuple[str, dict[str, str]]] = {
     "causes": ("CAUSES", {}),
     "thread": ("ADVANCES_IN", {"status": "status"}),
     "motif": ("RECURS_IN", {}),
+    "meets": ("MEETS", {}),
+    "enters": ("ENTERS", {}),
+    "leaves": ("LEAVES", {}),
+    "put": ("PUT_IN", {}),
+    "found": ("FOUND_IN", {"change": "change"}),
+    "scheduled": ("SCHEDULED_IN", {}),
+    "cancelled": ("CANCELLED_IN", {}),
 }
 
 
@@ -255,8 +262,7 @@ class _Projection:
             yield Edge(f"{passage.mode.upper()}_IN", subject, _source(scene), common | speaker | {"about": about})
             return
         edge_type, fields = _EDGES[fact.fact]
-        other = fact.to or (fact.who and fact.what)
-        end = self.address[other] if other else _source(scene)
+        end = self.address[other] if (other := fact.other) else _source(scene)
         own = {name: getattr(fact, source) for name, source in fields.items()}
         if fact.key and fact.value:
             own |= {"trait_key": trait_key(fact.key), "value_words": value_words(fact.value)}
