@@ -1,5 +1,5 @@
 UNWIND $rows AS row
-MATCH (start:StorygraphExport {id: row.start})
-MATCH (finish:StorygraphExport {id: row.finish})
+MATCH (start:StorygraphExport {id: row[0]})
+MATCH (finish:StorygraphExport {id: row[1]})
 CREATE (start)-[edge:<type>]->(finish)
-SET edge += row.properties;
+SET edge += $properties;

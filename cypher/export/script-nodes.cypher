@@ -1,4 +1,4 @@
 UNWIND $rows AS row
-MERGE (node:StorygraphExport {id: row.id})
+MERGE (node:StorygraphExport {id: row[0]})
 SET node:<labels>
-SET node += row.properties;
+SET node += $properties;

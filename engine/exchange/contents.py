@@ -58,6 +58,11 @@ def labels(sort: Sort) -> list[str]:
     return list(sort.inherited_labels())
 
 
+def is_span(value: Any) -> bool:
+    """A list of numbers is the rules' arithmetic on time. Its order is its meaning, so it cannot be told as a set."""
+    return isinstance(value, list) and any(isinstance(inner, int) for inner in value)
+
+
 def read_contents(graph: StoryGraph) -> Contents:
     story = Node("story", Story, {"name": graph.rows("export/story")[0]["name"]})
     sorts = [sort for sort in NODES if sort is not Story]

@@ -7,11 +7,9 @@ from xml.etree import ElementTree
 import networkx as nx
 from networkx.readwrite.graphml import GraphMLWriter
 
-from storygraph.engine.exchange.contents import Contents, Edge
+from storygraph.engine.exchange.contents import Contents, Edge, is_span
 
 _NOT_XML = re.compile(r"[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-# These mean something only to `before`, which a drawing does not have.
-_LEFT_OUT = ("at", "earlier")
 
 
 def as_network(contents: Contents) -> "nx.MultiDiGraph[str]":
@@ -48,6 +46,7 @@ def _caption(edge: Edge) -> str:
 
 
 def _flat(properties: dict[str, Any]) -> dict[str, Any]:
-    kept = {name: value for name, value in properties.items() if name not in _LEFT_OUT and value != []}
+    # `at` means something only beside `earlier`, which a drawing does not have.
+    kept = {name: value for name, value in properties.items() if name != "at" and value != [] and not is_span(value)}
     joined = {name: "; ".join(value) if isinstance(value, list) else value for name, value in kept.items()}
     return {name: _NOT_XML.sub("\ufffd", value) if isinstance(value, str) else value for name, value in joined.items()}

@@ -13,7 +13,7 @@ from rdflib import PROV, RDF, SDO, TIME, Graph, Literal, URIRef
 from rdflib.plugins.serializers.jsonld import from_rdf
 
 from storygraph.engine.errors import BadInput
-from storygraph.engine.exchange.contents import Contents, Edge, Node, labels
+from storygraph.engine.exchange.contents import Contents, Edge, Node, is_span, labels
 from storygraph.engine.exchange.vocabulary import SG, WIDER_CLASSES, Addresses, Triple, definitions, term
 from storygraph.schema.graph import EDGES, FactEdge
 from storygraph.schema.when import days_of
@@ -101,6 +101,8 @@ class _Description:
 
     def _properties(self, address: URIRef, properties: dict[str, Any]) -> Iterator[Triple]:
         for name, given in properties.items():
+            if is_span(given) and name != "earlier":
+                continue
             values = given if isinstance(given, list) else [given]
             for value in zip(given[::2], given[1::2], strict=True) if name == "earlier" else values:
                 key = (name, type(value), value)

@@ -5,15 +5,17 @@ of the same story in the same database never meets them.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from storygraph.engine.exchange.book import grouped
 from storygraph.engine.exchange.contents import Contents, Node, declared, labels
 from storygraph.engine.graph.queries import query
 from storygraph.engine.record.folder import digest
+from storygraph.schema.graph import EDGES
 
-BATCH_ROWS = 250
+# Neo4j spends its time compiling the literals, and short batches of lists cost it far less than long ones of maps.
+BATCH_ROWS = 50
 
 _ESCAPES = {"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"}
 _SPECIAL = re.compile(r"\\[uU]|[\\'\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -28,8 +30,6 @@ def cypher_value(value: Any) -> str:
         return f"'{_SPECIAL.sub(_escape, value)}'"
     if isinstance(value, list):
         return f"[{', '.join(map(cypher_value, value))}]"
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{name}: {cypher_value(inner)}" for name, inner in value.items()) + "}"
     # Cypher has no plus sign in an exponent.
     return "null" if value is None else repr(value).lower().replace("e+", "e")
 
@@ -50,26 +50,26 @@ def _statements(contents: Contents, scope: str) -> Iterator[str]:
     yield _filled(query("export/script-opening"), story=cypher_value(scope))
     for sort, alike in grouped(nodes, lambda node: node.sort).items():
         # A null takes away what an older export gave the node.
-        common = dict.fromkeys(declared(sort)) | {"story": scope, "digest": edition}
-        rows = [{"id": identity(node), "properties": common | node.properties} for node in alike]
-        yield from _batches(query("export/script-nodes", labels=":".join(labels(sort))), rows)
+        rows = [[identity(node), *map(node.properties.get, declared(sort))] for node in alike]
+        properties = _map_of_row(declared(sort), 1, story=scope, digest=edition)
+        yield from _batches(query("export/script-nodes", labels=":".join(labels(sort))), rows, properties)
     for edge_type, edges in grouped(contents.edges, lambda edge: edge.type).items():
-        rows = [
-            {
-                "start": identity(edge.start),
-                "finish": identity(edge.end),
-                "properties": edge.properties | {"owner": identity(edge.owner)},
-            }
-            for edge in edges
-        ]
-        yield from _batches(query("export/script-edges", type=edge_type), rows)
+        names = declared(EDGES[edge_type])
+        rows = [[*map(identity, (e.start, e.end, e.owner)), *map(e.properties.get, names)] for e in edges]
+        yield from _batches(query("export/script-edges", type=edge_type), rows, _map_of_row(["owner", *names], 2))
     yield _filled(query("export/script-closing"), story=cypher_value(scope), digest=cypher_value(edition))
 
 
-def _batches(statement: str, rows: list[dict[str, Any]]) -> Iterator[str]:
+def _map_of_row(names: Iterable[str], first: int, **constants: str) -> str:
+    entries = [f"{name}: row[{place}]" for place, name in enumerate(names, first)]
+    entries += (f"{name}: {cypher_value(value)}" for name, value in constants.items())
+    return "{" + ", ".join(entries) + "}"
+
+
+def _batches(statement: str, rows: list[list[Any]], properties: str) -> Iterator[str]:
     for first in range(0, len(rows), BATCH_ROWS):
         lines = ",\n".join(f"  {cypher_value(row)}" for row in rows[first : first + BATCH_ROWS])
-        yield _filled(statement, rows=f"[\n{lines}\n]")
+        yield _filled(statement, rows=f"[\n{lines}\n]", properties=properties)
 
 
 def _filled(statement: str, **values: str) -> str:
