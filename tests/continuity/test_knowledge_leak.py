@@ -7,7 +7,8 @@ USES, LEARNS, FORGETS = "acts_on ada arson", "learns ada arson", "forgets ada ar
 
 
 def leaks(folder):
-    return [finding for finding in run(folder, "check", "--json").json["findings"] if finding["rule"] != "stale-fact"]
+    findings = run(folder, "check", "--json").json["findings"]
+    return [finding for finding in findings if finding["rule"] not in ("stale-fact", "already-known")]
 
 
 STORIES = {
