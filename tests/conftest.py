@@ -24,6 +24,13 @@ def pytest_collection_modifyitems(config, items):
     items[:] = [item for item in items if item not in left_out]
 
 
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--neo4j") and reporter.stats.get("skipped"):
+        reporter.write_line("\nA test was skipped, so this run does not show that Neo4j gives the same answers.")
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
 @pytest.fixture(scope="session")
 def neo4j_settings(request, tmp_path_factory):
     """The variables that move the graph to the tests' Neo4j. Empty on the embedded engine."""

@@ -1,10 +1,15 @@
-"""A real Neo4j for the tests: in a container where Docker runs, and otherwise as `make neo4j` starts it."""
+"""A real Neo4j for the tests: in a container where Docker runs, and otherwise as `make neo4j` starts it.
+
+As a script, it runs the command in its arguments with such a server.
+"""
 
 import os
 import secrets
+import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -56,3 +61,10 @@ def connect(settings):
     return neo4j.GraphDatabase.driver(
         settings["NEO4J_URI"], auth=("neo4j", settings["NEO4J_PASSWORD"]), telemetry_disabled=True
     )
+
+
+if __name__ == "__main__":
+    # Being stopped must stop the server too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with tempfile.TemporaryDirectory() as scratch, from_maven(Path(scratch)) as settings:
+        sys.exit(subprocess.run(sys.argv[1:], env=os.environ | settings).returncode)
