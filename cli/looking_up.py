@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from storygraph.cli.notes import by_topic, capital, line, noted, print_as_of, print_heading, print_topics
+from storygraph.cli.findings import print_unchecked
+from storygraph.cli.notes import Whole, by_topic, capital, line, noted, print_as_of, print_heading, print_topics
 from storygraph.cli.options import AsJson, story_folder
-from storygraph.cli.screen import counted, out, print_json
+from storygraph.cli.screen import aside, counted, out, print_json
 
 if TYPE_CHECKING:
     from storygraph.engine.graph.story_graph import StoryGraph
@@ -34,8 +35,9 @@ _TOPICS = {
     "inside": "Inside",
     "contains": "Contains",
     "routes": "Routes",
-    "last_there": "Last there",
-    "not_seen_since": "Last seen here",
+    "here": "Here",
+    "bound_here": "Set out",
+    "last_seen_here": "Last seen here",
     "held_by": "Held by",
     "once_held_by": "Once held by",
     "last_used": "Last used",
@@ -50,9 +52,11 @@ _TOPICS = {
     "turns": "Turns",
     "claimed": "Only claimed",
     "imagined": "Only imagined",
+    "stale": "No longer counts",
     "scenes": "Scenes",
 }
 _KINDS = "event, death, revival, possession, destruction, restoration, secret, relation, journey or change"
+_MOST_EVENTS = 100
 _PERIODS = {"opening": "As the story opens", "backstory": "Backstory", "off-page": "Off the page"}
 
 
@@ -60,6 +64,7 @@ def show(
     ctx: typer.Context,
     entity: Annotated[str, typer.Argument(help="An id, a name or an alias.")],
     at: At = None,
+    whole: Whole = False,
     as_json: AsJson = False,
 ) -> None:
     """Show how a person, a place or a thing stands, now or as any scene ends."""
@@ -74,7 +79,7 @@ def show(
     aliases = f"Also called {', '.join(found.aliases)}." if found.aliases else None
     print_heading(found.name, f"{found.kind}, {found.id}", found.description, aliases)
     print_as_of(found.as_of)
-    print_topics(by_topic(found.notes, _TOPICS))
+    print_topics(by_topic(found.notes, _TOPICS, whole), whole)
     print_blind_spots(graph)
 
 
@@ -82,6 +87,7 @@ def knows(
     ctx: typer.Context,
     secret: Annotated[str, typer.Argument(help="Its id, or some words of its name.")],
     at: At = None,
+    whole: Whole = False,
     as_json: AsJson = False,
 ) -> None:
     """List who knows a secret, since when and from whom."""
@@ -100,7 +106,7 @@ def knows(
         topics[_STANDINGS[one.state]].append(noted(f"{one.name}{', now dead' * one.dead}: {one.how}", [one.since]))
     topics["Knows"] = topics["Knows"] or [Text("nobody, as far as is recorded")]
     topics["Anyone else"] = [Text("does not know it" if found.closed else "might know: it has no `known_by`")]
-    print_topics(topics | {"The reader": [noted(found.reader.says, found.reader.evidence)]})
+    print_topics(topics | {"The reader": [noted(found.reader.says, found.reader.evidence)]}, whole)
     print_blind_spots(graph)
 
 
@@ -110,6 +116,7 @@ def timeline(
     character: Annotated[str | None, typer.Option(metavar="NAME", help="Only what involves them.")] = None,
     place: Annotated[str | None, typer.Option(metavar="NAME", help="Only there, or in a place inside it.")] = None,
     kind: Annotated[str | None, typer.Option("--kind", metavar="KIND", help=f"Only one of: {_KINDS}.")] = None,
+    whole: Whole = False,
     as_json: AsJson = False,
 ) -> None:
     """List events, deaths, journeys and other changes in story order."""
@@ -122,15 +129,19 @@ def timeline(
         print_json([asdict(event) for event in events])
         return
     names, text = graph.story.cast.names, Text()
-    width = max((len(event.kind) for event in events), default=0)
-    for (heading, aside), together in groupby(events, key=lambda event: _period(event, names)):
-        text.append(line(heading), "bold").append(f"  {line(aside)}\n" if aside else "\n", "dim")
+    listed = events if whole else events[-_MOST_EVENTS:]
+    width = max((len(event.kind) for event in listed), default=0)
+    for (heading, about), together in groupby(listed, key=lambda event: _period(event, names)):
+        text.append(line(heading), "bold").append(f"  {line(about)}\n" if about else "\n", "dim")
         for event in together:
             text.append(f"  {event.kind:<{width}}  ", "dim")
             text.append(noted(capital(event.says), () if event.when in ("scene", "opening") else event.evidence))
             text.append("\n")
+    tally = f"{counted(len(events), 'event')}." if events else "No event is recorded that matches."
+    if len(listed) < len(events):
+        tally = f"The last {len(listed)} of {tally} Narrow them with --character, --place or --kind, or give --all."
     # One call, since rich is slow to print a long book line by line.
-    out.print(text.append(f"{counted(len(events), 'event')}." if events else "No event is recorded that matches."))
+    out.print(text.append(tally))
     print_blind_spots(graph)
 
 
@@ -141,8 +152,6 @@ def _period(event: "Event", names: dict[str, str]) -> tuple[str, str]:
 
 def print_blind_spots(graph: "StoryGraph") -> None:
     """An answer from facts that lag behind the prose should say so."""
-    from storygraph.cli.findings import print_unchecked
-    from storygraph.cli.screen import aside
     from storygraph.engine.continuity.checker import ConstraintChecker
 
     print_unchecked(ConstraintChecker(graph).unchecked(), aside)

@@ -1,8 +1,9 @@
 """Notes and their citations, as a writer reads them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
+import typer
 from rich.text import Text
 
 from storygraph.cli.screen import out, plain
@@ -11,7 +12,11 @@ if TYPE_CHECKING:
     from storygraph.engine.lookup.notes import Citation, Note
     from storygraph.engine.lookup.vantage import AsOf
 
+Whole = Annotated[bool, typer.Option("--all", help="Cut no list short. --json never does.")]
+
 _MOST_CITED = 4
+_MOST_LINES = 12
+_FIRST_LINES = 3
 
 
 def line(text: str) -> str:
@@ -23,16 +28,16 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def cited(evidence: "Sequence[Citation]") -> str:
+def cited(evidence: "Sequence[Citation]", whole: bool = False) -> str:
     """Of a long list, the first two and the last."""
     names = list(dict.fromkeys(map(str, evidence)))
-    if len(names) > _MOST_CITED:
+    if len(names) > _MOST_CITED and not whole:
         names = [*names[:2], f"{len(names) - 3:,} more", names[-1]]
     return ", ".join(names)
 
 
-def noted(says: str, evidence: "Sequence[Citation]") -> Text:
-    return Text.assemble(line(says), (f" ({line(cited(evidence))})" if evidence else "", "dim"))
+def noted(says: str, evidence: "Sequence[Citation]", whole: bool = False) -> Text:
+    return Text.assemble(line(says), (f" ({line(cited(evidence, whole))})" if evidence else "", "dim"))
 
 
 def print_heading(name: str, aside: str, *more: str | None) -> None:
@@ -49,16 +54,19 @@ def print_as_of(as_of: "AsOf") -> None:
         out.print("\nAs the story opens:")
 
 
-def print_topics(topics: Mapping[str, Sequence[Text]]) -> None:
-    """Each topic's name stands once, in a column beside its lines."""
+def print_topics(topics: Mapping[str, Sequence[Text]], whole: bool = True) -> None:
+    """Each topic's name stands once, in a column beside its lines. Of many, the latest matter most."""
     width = max((len(topic) for topic, lines in topics.items() if lines), default=0)
     for topic, lines in topics.items():
+        if len(lines) > _MOST_LINES and not whole:
+            gap = Text(f"... {len(lines) - _MOST_LINES + 1:,} more, which --all lists", "dim")
+            lines = [*lines[:_FIRST_LINES], gap, *lines[_FIRST_LINES + 1 - _MOST_LINES :]]
         for count, text in enumerate(lines):
             out.print(Text.assemble((f"  {'' if count else topic:<{width}}  ", "bold"), text))
 
 
-def by_topic(notes: "Iterable[Note]", headings: Mapping[str, str]) -> dict[str, list[Text]]:
+def by_topic(notes: "Iterable[Note]", headings: Mapping[str, str], whole: bool) -> dict[str, list[Text]]:
     topics: dict[str, list[Text]] = {heading: [] for heading in headings.values()}
     for note in notes:
-        topics[headings[note.topic]].append(noted(note.says, note.evidence))
+        topics[headings[note.topic]].append(noted(note.says, note.evidence, whole))
     return topics

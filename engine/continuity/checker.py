@@ -38,9 +38,12 @@ class ConstraintChecker:
     def added_by(self, files: Mapping[str, str]) -> list[Finding]:
         """What these files would add, at whatever scene it is reported. A warning that becomes an error is new."""
         standing = {(finding.id, finding.severity) for finding in self._found}
+        return [finding for finding in self.findings_with(files) if (finding.id, finding.severity) not in standing]
+
+    def findings_with(self, files: Mapping[str, str | None]) -> list[Finding]:
+        """As `findings`, were the story to have these files, and lack those that are None."""
         with self._graph.supposing(files) as supposed:
-            findings = _standing(supposed, self._find(supposed, try_own_rule))
-        return [finding for finding in findings if (finding.id, finding.severity) not in standing]
+            return _standing(supposed, self._find(supposed, try_own_rule))
 
     def require_sound_rules(self) -> None:
         """Raises `BadInput` as a check would, for a rule of the story's own."""

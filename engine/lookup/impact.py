@@ -1,7 +1,7 @@
 """What depends on a scene, before it is cut or moved."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.continuity.findings import Finding
@@ -32,9 +32,9 @@ def impact(graph: StoryGraph, named: str) -> Impact:
     key, index = find_scene(graph.story, named), Index(graph)
     parts = (_introductions, _anchors, _foundations, _threads, _deaths, _reveals)
     notes = tuple(dict.fromkeys(note for part in parts for note in part(index, key)))
-    now = {finding.id: finding for finding in ConstraintChecker(graph).findings()}
-    with graph.supposing({index.scenes[key]["file"]: None}) as cut:
-        then = {finding.id: finding for finding in ConstraintChecker(cut).findings()}
+    checker = ConstraintChecker(graph)
+    now = {finding.id: finding for finding in checker.findings()}
+    then = {finding.id: finding for finding in checker.findings_with({index.scenes[key]["file"]: None})}
     brings = tuple(new for name, new in then.items() if name not in now or now[name].severity != new.severity)
     clears = tuple(old for name, old in now.items() if name not in then)
     return Impact(index.scene_name(key), index.scenes[key]["unread"], notes, brings, clears)
@@ -46,7 +46,7 @@ def _elsewhere(facts: Iterable[Fact], scene: str) -> tuple[Citation, ...]:
     for fact in facts:
         if fact.scene and fact.scene != scene:
             firsts.setdefault(fact.scene, fact)
-    return tuple(fact.citation for fact in firsts.values())
+    return tuple(replace(fact.citation, backstory=False) for fact in firsts.values())
 
 
 def _introductions(index: Index, scene: str) -> Iterator[Note]:
@@ -61,7 +61,7 @@ def _introductions(index: Index, scene: str) -> Iterator[Note]:
         order = sorted(uses, key=lambda other: index.scenes[other]["told"])
         if order and index.scenes[order[0]]["told"] > here["told"] and index.entities[key]["kind"] != "thread":
             name = f"“{index.name(key)}”" if index.entities[key]["kind"] == "secret" else index.name(key)
-            yield Note("introduces", f"{name}, met again in", tuple(uses[other] for other in order), key)
+            yield Note("introduces", f"{name}, again in", tuple(uses[other] for other in order), key)
 
 
 def _anchors(index: Index, scene: str) -> Iterator[Note]:

@@ -34,6 +34,10 @@ class Fact(NamedTuple):
         return bool(self.row["untold"])
 
     @property
+    def counts(self) -> bool:
+        return not self.row["stale"] or self.verb in _EXCUSES
+
+    @property
     def backstory(self) -> bool:
         return self.past and self.scene is not None and not self.untold
 
@@ -71,8 +75,8 @@ class Index:
         return {row["key"]: row for row in self.graph.rows("export/entities")}
 
     @cached_property
-    def facts(self) -> list[Fact]:
-        """The real ones that still count, in telling order."""
+    def recorded(self) -> list[Fact]:
+        """The real ones, in telling order."""
         return [
             Fact(
                 "tells" if row["edge"] == "TELLS" else row["verb"],
@@ -80,8 +84,11 @@ class Index:
                 row,
             )
             for row in self.graph.rows("lookup/facts")
-            if not row["stale"] or row["verb"] in _EXCUSES
         ]
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        return [fact for fact in self.recorded if fact.counts]
 
     @cached_property
     def told(self) -> dict[int, Fact]:

@@ -21,6 +21,7 @@ class Member:
     name: str
     aliases: tuple[str, ...]
     scenes: int  # in which they really act
+    flashbacks: int  # how many of those
     dies_in: str | None  # None for the living, and for those who are dead as the story opens
     death: Citation | None
     first: Citation | None
@@ -70,7 +71,8 @@ def cast(graph: StoryGraph) -> list[Member]:
             first, last = (acts[0].citation, acts[-1].citation) if acts else (None, None)
             death = index.told[gone[key]["told"]].citation if key in gone else None
             aliases, dies_in = tuple(entity["aliases"] or ()), death.scene if death else None
-            members.append(Member(key, entity["name"], aliases, len(acts), dies_in, death, first, last))
+            flashbacks = sum(index.scenes[scene]["tense"] == "flashback" for scene in index.on_stage(key))
+            members.append(Member(key, entity["name"], aliases, len(acts), flashbacks, dies_in, death, first, last))
     return sorted(members, key=lambda member: (-member.scenes, member.name.casefold(), member.id))
 
 
@@ -123,4 +125,6 @@ def _next_step(
         return NextStep(f"storygraph accept {drafts[0]}", "checks the draft and takes it into the manuscript")
     if planned:
         return NextStep("storygraph write next", f"writes {planned[0]}")
+    if story.settings.finished:
+        return NextStep("storygraph check", "lists whatever is left to settle in a finished book")
     return NextStep("storygraph write next", f"plans and writes the {'next' if story.scenes else 'first'} scene")

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from storygraph.engine.exchange.book import grouped
-from storygraph.engine.exchange.wording import related
+from storygraph.engine.exchange.wording import related, worded
 from storygraph.engine.graph.moments import LANE_SPAN, Lane, is_among
+from storygraph.engine.graph.store import Row
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.lookup.index import Fact, Index, cite
 from storygraph.engine.lookup.naming import find_entity
@@ -14,6 +15,10 @@ from storygraph.engine.lookup.secrets import Secrets
 from storygraph.engine.lookup.vantage import AsOf, Vantage
 from storygraph.engine.lookup.whereabouts import Custody, fate, last_sighting, location, place_in
 from storygraph.schema.facts import ACTORS
+from storygraph.schema.when import When
+
+_OFF_PAGE = Lane.OFF_PAGE * LANE_SPAN
+_PASSING = ("acts", "mentioned", "uses", "tells", "motif")
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,7 @@ def profile(graph: StoryGraph, named: str, at: str | None = None) -> Profile:
     else:
         notes += [*custody.of_thing(key), *_OF_KIND[kind](vantage, key)]
     notes += [*custody.of_holder(key), *_traits(vantage, key), *_relations(vantage, key)]
-    notes += [*_hearsay(vantage, key), *_scenes(vantage, key)]
+    notes += [*_hearsay(vantage, key), *_lapsed(vantage, key), *_scenes(vantage, key)]
     return Profile(
         key,
         kind,
@@ -69,12 +74,18 @@ def _traits(vantage: Vantage, key: str) -> Iterator[Note]:
     told = index.in_order(index.told[row["told"]] for row in vantage.world.ask("traits", [key]))
     for trait, facts in grouped(told, lambda fact: fact.row["term"].lower()).items():
         if trait == "age":
-            facts = [fact for fact in facts if not fact.backstory][-1:] or facts[-1:]
+            # An age holds only for its own time, so one from a flashback or from backstory says nothing of this one.
+            facts = [fact for fact in facts if not fact.backstory and _is_current(vantage, fact)][-1:]
         firsts = [same[0] for same in grouped(facts, lambda fact: fact.row["value"].casefold()).values()]
         # Values that disagree are all given: the checker says which is the slip.
         joint = ", " if any(fact.row["many"] for fact in facts) else " / "
         values = joint.join(fact.row["value"] for fact in firsts)
-        yield Note("traits", f"{trait}: {values}", tuple(dict.fromkeys(fact.citation for fact in firsts)))
+        if firsts:
+            yield Note("traits", f"{trait}: {values}", tuple(dict.fromkeys(fact.citation for fact in firsts)))
+
+
+def _is_current(vantage: Vantage, fact: Fact) -> bool:
+    return fact.scene in (None, vantage.scene) or vantage.index.scenes[fact.scene or ""]["tense"] != "flashback"
 
 
 def _relations(vantage: Vantage, key: str) -> Iterator[Note]:
@@ -96,9 +107,27 @@ def _relations(vantage: Vantage, key: str) -> Iterator[Note]:
 
 
 def _hearsay(vantage: Vantage, key: str) -> Iterator[Note]:
-    for row in vantage.index.graph.rows("lookup/hearsay", key=key, told=vantage.told):
-        says = row["says"] + (f" (according to {row['speaker']})" if row["speaker"] and row["claimed"] else "")
-        yield Note("claimed" if row["claimed"] else "imagined", says, (cite(row),), certain=False)
+    index = vantage.index
+
+    def gist(row: Row) -> tuple[str, str]:
+        # Such an edge keeps only its sentence, and none of its fact's own fields.
+        bare = row | dict.fromkeys(("term", "value", "change", "many"))
+        says = worded(bare, index.name(row["subject"]), None)
+        if row["edge"] == "IMAGINED_IN":
+            return "imagined", says
+        return "claimed", says + (f", according to {row['speaker']}" if row["speaker"] else "")
+
+    rows = index.graph.rows("lookup/hearsay", key=key, now=vantage.world.now)
+    for (topic, says), same in grouped(rows, gist).items():
+        yield Note(topic, says, tuple(map(cite, same)), certain=False)
+
+
+def _lapsed(vantage: Vantage, key: str) -> Iterator[Note]:
+    """A death whose sentence was reworded no longer counts, and that must not pass for a recovery."""
+    index = vantage.index
+    stale = (fact for fact in index.recorded if not fact.counts and key in (fact.subject, fact.other))
+    for fact in vantage.so_far(fact for fact in stale if fact.verb not in _PASSING):
+        yield Note("stale", index.says(fact), (fact.citation,), certain=False)
 
 
 def _scenes(vantage: Vantage, key: str) -> Iterator[Note]:
@@ -109,8 +138,10 @@ def _scenes(vantage: Vantage, key: str) -> Iterator[Note]:
     elif kind in ACTORS:
         verb, cited = "on stage in", [f.citation for f in index.on_stage(key).values() if vantage.has_passed(f.at)]
     else:
+        facts = [fact for fact in index.touching[key] if fact.scene and not fact.untold]
         # A motif, a thread and a secret belong to the telling.
-        facts = (fact for fact in index.touching[key] if fact.scene and not fact.untold and fact.told < vantage.told)
+        by_telling = kind in ("motif", "thread", "secret")
+        facts = [fact for fact in facts if (fact.told < vantage.told if by_telling else vantage.has_passed(fact.at))]
         verb, cited = "comes up in", [same[0].citation for same in grouped(facts, lambda fact: fact.scene).values()]
     yield Note("scenes", f"{verb} {len(cited) or 'no'} scene{'s' * (len(cited) > 1)} so far", tuple(cited))
 
@@ -142,20 +173,18 @@ def _place(vantage: Vantage, key: str) -> Iterator[Note]:
                 hours = route["hours"]
                 time = f"{hours * 60:g} minutes" if hours < 1 else f"{hours:g} hour{'s' * (hours != 1)}"
                 yield Note("routes", f"at least {time} to {index.name(there)}", entity=there)
-    visits = vantage.so_far(f for f in index.facts if f.verb == "acts" and key in index.around(index.setting(f)))
-    for who, act in {fact.subject: fact for fact in visits if fact.scene == visits[-1].scene}.items():
-        yield Note("last_there", index.name(who), (act.citation,), who)
     for who, entity in index.entities.items():
         last = last_sighting(vantage, who) if entity["kind"] in ACTORS and who not in vantage.world.gone else None
         if last and key in index.around(place := place_in(vantage, last)):
-            says = entity["name"] + (f", who left for {index.name(place)}" if last.other else "")
-            yield Note("not_seen_since", says, (last.citation,), who, certain=last.scene == vantage.scene)
+            topic = "bound_here" if last.other else "here" if last.scene == vantage.scene else "last_seen_here"
+            says = entity["name"] + (f", {'for' if last.other else 'at'} {index.name(place)}" if place != key else "")
+            yield Note(topic, says, (last.citation,), who, certain=topic == "here")
 
 
 def _event(vantage: Vantage, key: str) -> Iterator[Note]:
     index, event = vantage.index, vantage.index.entities[key]
     tellings = index.by(key, "happens")
-    if event["at"] < Lane.OFF_PAGE * LANE_SPAN:
+    if event["at"] < _OFF_PAGE:
         shown = next(fact for fact in tellings if not fact.past)
         passed, ahead = vantage.has_passed(shown.at), vantage.is_ahead(shown)
         says = "has happened" if passed else "happens later" if ahead else "may be before or after this"
@@ -164,14 +193,34 @@ def _event(vantage: Vantage, key: str) -> Iterator[Note]:
             yield Note("where", f"at {index.name(place)}", (shown.citation,), place)
     elif recalled := vantage.so_far(tellings):
         yield Note("state", "has happened, off the page", (recalled[0].citation,))
+    elif _is_behind(vantage, key):
+        yield Note("state", "has happened, off the page", (cite(event),))
     elif vantage.scene and is_among(index.scenes[vantage.scene]["at"], event["earlier"]):
         yield Note("state", "happens later, off the page", (cite(event),))
     else:
-        yield Note("state", "off the page; no scene so far tells of it as past", certain=False)
+        yield Note("state", "off the page; whether it has happened yet is unknown", certain=False)
     if event["timing"]:
         yield Note("when", event["timing"], (cite(event),))
     for link in (fact for fact in index.touching[key] if fact.verb in ("precedes", "causes")):
         yield Note("order", index.says(link), (link.citation,), link.other if link.subject == key else link.subject)
+
+
+def _is_behind(vantage: Vantage, key: str) -> bool:
+    """No scene's `earlier` lists an event off the page, so this goes by later events, by anchors and by dates."""
+    index, story = vantage.index, vantage.index.graph.story
+    at, when = index.entities[key]["at"], story.cast[key].when or When()
+    shown = (row for row in index.entities.values() if row["kind"] == "event" and row["at"] < _OFF_PAGE)
+    if any(vantage.has_passed(row["at"]) and is_among(at, row["earlier"]) for row in shown):
+        return True
+    for scene in story.scenes.values():
+        then = scene.facts.when or When()
+        by_day = when.day is not None and then.day is not None and when.day < then.day
+        by_date = when.span and then.span and when.span[1] < then.span[0]
+        anchored = when.before == scene.id or story.cast.ids.get(then.after or "") == key
+        real = scene.facts.mode == "real"
+        if (by_day or by_date or anchored) and real and vantage.has_passed(index.scenes[scene.id]["at"]):
+            return True
+    return False
 
 
 def _secret(vantage: Vantage, key: str) -> Iterator[Note]:

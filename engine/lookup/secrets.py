@@ -55,7 +55,7 @@ def who_knows(graph: StoryGraph, secret: str, at: str | None = None) -> Knowledg
         bool(entity["closed"]),
         tuple(one for one in people if one.state == "knows"),
         tuple(one for one in people if one.state != "knows"),
-        vantage.world.secrets[key]["revealed"],
+        any(reveal.told < vantage.told for reveal in vantage.index.by(key, "revealed")),
         secrets.reader(key),
     )
 

@@ -161,12 +161,16 @@ class _Chronicle:
     def _follows(self, backstory: Fact) -> float:
         """Backstory goes as early as it can, but an ending goes after what it ends."""
         index, undoes = self._index, backstory.verb in _UNDOING or backstory.row["ends"]
-        earlier = (
+        earlier = [
             index.ranks[fact.scene]
             for fact in (index.touching[backstory.subject] if undoes else ())
             if fact.told < backstory.told and not fact.backstory and not fact.untold and fact.verb != "mentioned"
             if (fact.other == backstory.other or not backstory.other) and (fact.scene or backstory.verb != "dies")
-        )
+        ]
+        if backstory.verb == "destroyed":
+            before = (row for row in index.scenes.values() if row["told"] < backstory.told and row["mode"] == "real")
+            set_there = (row["key"] for row in before if backstory.subject in index.around(row["place"]))
+            earlier += [index.ranks[scene] for scene in set_there if scene != backstory.scene]
         return max(earlier, default=_EARLIEST)
 
     def _off_page(self, off_page: OffPage, count: int) -> tuple[_Position, Event]:
