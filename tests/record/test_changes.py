@@ -14,7 +14,7 @@ import pytest
 from stories import found, lay_out, put, run, scene
 
 from storygraph.engine.errors import BadInput, StoryBusy, StorygraphError
-from storygraph.engine.record.changes import changes_made, commit, current_files, undo
+from storygraph.engine.record.changes import changes_made, commit, current_files, redo, undo
 from storygraph.engine.record.locks import sole_writer
 
 PROSE = "manuscript/01-02-supper.md"
@@ -78,7 +78,8 @@ def test_a_change_is_made_and_taken_back(story):
     undone = undo(story)
     assert (undone.what, set(undone.files)) == ("write supper", set(CHANGE))
     assert current_files(story) == before
-    assert (story / undone.set_aside[PROSE]).read_text() == "Ada spoke.\n"
+    assert redo(story).what == "write supper"
+    assert (story / PROSE).read_text() == "Ada spoke.\n"
 
 
 def test_undo_goes_back_one_change_at_a_time(story):
@@ -87,7 +88,7 @@ def test_undo_goes_back_one_change_at_a_time(story):
     assert [undo(story).what, undo(story).what] == ["three", "two"]
     commit(story, "four", {PROSE: "four"})
     assert [undo(story).what, undo(story).what] == ["four", "one"]
-    assert changes_made(story) == 8
+    assert changes_made(story) == 9
     with pytest.raises(StorygraphError, match="nothing to undo"):
         undo(story)
 
@@ -141,7 +142,7 @@ def test_pitfall_7_a_lost_snapshot_stops_only_undo_and_names_the_way_out(story):
     after = current_files(story)
     shutil.rmtree(story / "versions/objects")
     shutil.rmtree(story / ".storygraph")
-    with pytest.raises(BadInput, match=r"missing or damaged.*delete versions/changes/000001\.json"):
+    with pytest.raises(BadInput, match=r"missing or damaged.*delete versions/changes/000002\.json"):
         undo(story)
     assert current_files(story) == after
     assert found(story) == []
@@ -176,4 +177,4 @@ def test_a_second_writer_is_turned_away_until_the_first_has_gone(story):
         first.kill()
     with sole_writer(story):
         commit(story, "write supper", CHANGE)
-    assert changes_made(story) == 1
+    assert changes_made(story) == 2
