@@ -12,6 +12,7 @@ from storygraph.cli import (
     checking,
     cost,
     exporting,
+    importing,
     history,
     looking_up,
     revising,
@@ -81,6 +82,7 @@ for command in (
     cost.cost,
 ):
     app.command()(command)
+app.command("import")(importing.import_)
 
 
 def main() -> None:

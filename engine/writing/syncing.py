@@ -2,27 +2,37 @@
 
 from collections.abc import Collection
 from contextlib import nullcontext
+from itertools import groupby
 from pathlib import Path
+from typing import TypeVar
 
 from storygraph.engine.brief.world import World
 from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.continuity.findings import errors_in
 from storygraph.engine.errors import BadInput
-from storygraph.engine.events import Notice, Work
+from storygraph.engine.events import Notice, Step, Work, finish
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.models.calls import Models
-from storygraph.engine.reading.readers import choose_reader, read_scene
+from storygraph.engine.reading.merging import merged
+from storygraph.engine.reading.readers import RULES, _by_rules, _welcome, choose_reader, read_scene
+from storygraph.engine.reading.rules.book import read_book
 from storygraph.engine.record.changes import commit
 from storygraph.engine.record.documents import suggestion
-from storygraph.engine.record.editing import rewritten
-from storygraph.engine.record.folder import facts_file, read_bytes, text_of
-from storygraph.engine.record.loading import load_settings
+from storygraph.engine.record.folder import Files, facts_file, read_bytes, text_of
+from storygraph.engine.record.loading import load_settings, load_story
 from storygraph.engine.record.locks import sole_writer
+from storygraph.engine.record.quotes import Page
+from storygraph.engine.record.story import Scene, Story
+from storygraph.engine.writing.sheets import sheet_text
 from storygraph.engine.writing.trial import refresh_notes
+from storygraph.schema.entities import Entity
+from storygraph.schema.facts import Bible, SceneFacts
 from storygraph.schema.settings import Reader
 
 # More than this is an import, whose cost the author should choose.
 MOST_UNASKED = 10
+
+_Sheet = TypeVar("_Sheet", Bible, SceneFacts)
 
 
 def sync(
@@ -35,7 +45,7 @@ def sync(
             raise BadInput(f"No scene has the id '{unknown}'.{suggestion(unknown, graph.story.scenes)}")
         scenes = [scene for scene in graph.story.scenes if scene in named] or to_read(graph)
         if scenes:
-            yield from _read(graph, scenes, models, choose_reader(models, reader))
+            yield from read_scenes(graph, scenes, models, choose_reader(models, reader))
     return scenes
 
 
@@ -47,7 +57,7 @@ def catch_up(graph: StoryGraph, models: Models, reader: Reader) -> Work[StoryGra
     if not scenes:
         return graph
     standing = {finding.id for finding in ConstraintChecker(graph).findings()}
-    graph = yield from _read(graph, scenes, models, reader)
+    graph = yield from read_scenes(graph, scenes, models, reader)
     for error in errors_in(ConstraintChecker(graph).findings()):
         if error.id not in standing:
             yield Notice(f"An edit has brought an error to {error.evidence[0].named}. {error.message}")
@@ -64,21 +74,70 @@ def to_read(graph: StoryGraph) -> list[str]:
     ]
 
 
-def _read(graph: StoryGraph, scenes: list[str], models: Models, reader: Reader) -> Work[StoryGraph]:
-    """Each reading is a change of its own, so that the next one sees it and an interruption loses none."""
-    for key in scenes:
-        if not (scene := graph.story.scenes.get(key)):
-            continue
-        file = scene.sheet.file if scene.sheet else facts_file(key)
-        sheet = yield from read_scene(nullcontext(World(graph, key)), key, scene.prose, scene.facts, reader, models)
-        if read_bytes(graph.folder, file) == graph.files.get(file):
-            text = rewritten(sheet, file, text_of(graph.files.get(file, b""), file))
-            # Loading it first keeps a reading that does not fit the story out of the record.
-            with graph.supposing({file: text}):
-                commit(graph.folder, f"read {scene.place} {key}", {file: text})
-        else:
-            yield Notice(f"{file} was edited while its scene was being read, so it is left as it is.")
-        graph = open_graph(graph.folder)
-    if scenes:
-        yield from refresh_notes(graph.folder)
+def read_scenes(graph: StoryGraph, scenes: list[str], models: Models, reader: Reader) -> Work[StoryGraph]:
+    """A model's readings are a change each, so that the next one sees it and an interruption loses none."""
+    if reader == "rules":
+        texts = yield from by_rules(graph.story, graph.files, scenes)
+        first = graph.story.scenes[scenes[0]]
+        what = f"read {len(scenes):,} scenes" if len(scenes) > 1 else f"read {first.place} {first.id}"
+        graph = yield from _save(graph, what, texts)
+    else:
+        for count, key in enumerate(scenes, 1):
+            if scene := graph.story.scenes.get(key):
+                world, file = nullcontext(World(graph, key)), _file_of(scene)
+                sheet = yield from read_scene(world, key, scene.prose, scene.facts, reader, models)
+                text = sheet_text(sheet, scene.facts, file, text_of(graph.files.get(file, b""), file))
+                graph = yield from _save(graph, f"read {scene.place} {key}", {file: text})
+            if len(scenes) > 1:
+                yield Notice(f"{count:,} of {len(scenes):,} scenes read.")
+    yield from refresh_notes(graph.folder)
     return graph
+
+
+def by_rules(story: Story, files: Files, scenes: Collection[str]) -> Work[dict[str, str]]:
+    """The new text of each scene's facts file. Neighbours are read together, as a book is, and no graph is needed."""
+    wanted, known = set(scenes), list(story.cast.entities.values())
+    yield Step("read", f"{f'{len(wanted):,} scenes' if len(wanted) > 1 else next(iter(wanted))}, by the rules reader")
+    earlier: list[Bible | SceneFacts] = [_lasting(story.bible.content, story)]
+    taken, texts = {*story.cast.ids, *story.scenes}, dict[str, str]()
+    for is_wanted, group in groupby(story.scenes.values(), lambda scene: scene.id in wanted):
+        run = list(group)
+        if not is_wanted:
+            earlier += [_lasting(scene.facts, story) for scene in run]
+            continue
+        work = read_book({scene.id: scene.prose for scene in run}, known, story.settings.language, taken, earlier)
+        readings = (yield from work) if len(run) > MOST_UNASKED else finish(work)
+        for scene in run:
+            sheet, file = after_rules(scene.facts, readings[scene.id], scene.prose), _file_of(scene)
+            texts[file] = sheet_text(sheet, scene.facts, file, text_of(files.get(file, b""), file))
+            earlier.append(_lasting(sheet, story))
+            newcomers = [entry for entry in sheet.entities if entry.id not in taken]
+            known += [Entity.model_validate(entry.as_written()) for entry in newcomers]
+            taken.update(entry.id for entry in newcomers)
+    return texts
+
+
+def _lasting(sheet: _Sheet, story: Story) -> _Sheet:
+    """What bears on the reading of later scenes, told of whoever each id now stands for."""
+    facts = (fact for fact in sheet.facts if fact.who and fact.fact in ("dies", "revives", "trait"))
+    told = tuple(fact.model_copy(update={"who": story.cast.ids.get(fact.subject, fact.who)}) for fact in facts)
+    return sheet.model_copy(update={"facts": told})
+
+
+def _file_of(scene: Scene) -> str:
+    return scene.sheet.file if scene.sheet else facts_file(scene.id)
+
+
+def _save(graph: StoryGraph, what: str, texts: dict[str, str]) -> Work[StoryGraph]:
+    edited = [file for file in texts if read_bytes(graph.folder, file) != graph.files.get(file)]
+    for file in edited:
+        yield Notice(f"{file} was edited while its scene was being read, so it is left as it is.")
+    if texts := {file: text for file, text in texts.items() if file not in edited}:
+        # Loading it first keeps a reading that does not fit the story out of the record.
+        load_story({**graph.files, **{file: text.encode() for file, text in texts.items()}})
+        commit(graph.folder, what, texts)
+    return open_graph(graph.folder)
+
+
+def after_rules(old: SceneFacts, ruled: SceneFacts, prose: str) -> SceneFacts:
+    return merged(old, _by_rules(old, _welcome(ruled, old), Page(prose)), old.read.by if old.read else RULES, prose)

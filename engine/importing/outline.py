@@ -1,0 +1,275 @@
+"""A file's outline. Any line may look like a heading; it takes the others to show that it is one."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from storygraph.engine.importing.blocks import Block, ends_sentence, in_capitals, unstyled
+from storygraph.engine.importing.headings import LONGEST, MATTER, NAMED, heading_in
+from storygraph.engine.length import count_words
+
+_PAGE_NUMBER = re.compile(r"(?:[.·…_]\s*){3,}\d+$")
+_SPEECH = "\"'“‘«»„「『—–-([>"
+
+
+@dataclass(frozen=True)
+class Mark:
+    index: int  # of its block
+    kind: str  # a `Heading`'s, or `title` for a line that only its look makes a heading
+    number: int | None
+    title: str
+    printed: str
+    level: int
+    size: int = 1  # in blocks
+    role: str = ""  # chapter, part, scene or matter
+
+
+def words_in(blocks: Iterable[Block]) -> int:
+    return sum(count_words(block.text) for block in blocks)
+
+
+def is_sentence(text: str) -> bool:
+    if len(text) > LONGEST:
+        return True
+    return ends_sentence(text) and not in_capitals(text) and not (len(text.split()) > 2 and _is_title_case(text))
+
+
+def is_title(block: Block) -> bool:
+    text = unstyled(block.text[: LONGEST + 1])
+    if block.level or not text or block.is_break:
+        return bool(block.level)
+    is_whole = in_capitals(text) or (len(text) <= 90 and text[0] not in _SPEECH) or _is_title_case(text)
+    return len(text) <= 160 and is_whole and not is_sentence(text) and text[-1] not in ",;:，"
+
+
+def _is_title_case(text: str) -> bool:
+    long = re.findall(r"(?<![\w'’])[^\W\d_]{4,}", text)
+    return len(long) > 1 and all(word[0].isupper() for word in long) and text[0] not in _SPEECH
+
+
+def outline(blocks: list[Block], alone: bool) -> list[Mark]:
+    """The headings that divide the file, each with its role."""
+    marks = _unlisted(blocks, [mark for index, block in enumerate(blocks) if (mark := _mark(index, block))])
+    chapters = _chapters(blocks, marks, alone)
+    if not chapters and (alone or not any(mark.kind in NAMED for mark in marks)):
+        chapters = [mark for mark in marks if mark.kind == "part"] if alone else []
+    if not chapters and alone:
+        chapters = _by_look(blocks, marks)
+    chapters = sorted({*chapters, *(mark for mark in marks if mark.kind in NAMED)}, key=lambda mark: mark.index)
+    if not chapters:
+        return []
+    roles = {mark.index: replace(mark, role="chapter") for mark in _with_titles(blocks, chapters)}
+    taken = {mark.index + step for mark in roles.values() for step in range(mark.size)}
+    level = Counter(mark.level for mark in chapters).most_common(1)[0][0]
+    sections = {mark.index for mark in _counting(blocks, marks)}
+    for mark in marks:
+        if mark.index not in taken and (role := _role(blocks, mark, chapters, level, mark.index in sections)):
+            below = blocks[mark.index + 1 : mark.index + 2]
+            if role == "part" and not mark.title and below and mark.index + 1 not in roles and is_title(below[0]):
+                mark = _titled(mark, below[0])
+                taken.add(mark.index + 1)
+            roles[mark.index] = replace(mark, role=role)
+    return [roles[index] for index in sorted(roles)]
+
+
+def _mark(index: int, block: Block) -> Mark | None:
+    if heading := heading_in(block.text):
+        return Mark(index, heading.kind, heading.number, heading.title, unstyled(block.text), block.level)
+    if block.level:
+        return Mark(index, "title", None, unstyled(block.text), unstyled(block.text), block.level)
+    return None
+
+
+def _bodies(blocks: list[Block], marks: list[Mark]) -> list[list[Block]]:
+    return [blocks[start + 1 : end] for start, end in pairwise([*(mark.index for mark in marks), len(blocks)])]
+
+
+def _has_prose(blocks: list[Block]) -> bool:
+    return any(not block.level and is_sentence(block.text) for block in blocks)
+
+
+def _unlisted(blocks: list[Block], marks: list[Mark]) -> list[Mark]:
+    """Without the entries of a contents list, which have next to nothing under them and come again."""
+    marks = [mark for mark in marks if not _PAGE_NUMBER.search(mark.printed)]
+    bodies = _bodies(blocks, marks)
+    keys = [(mark.kind == "part", mark.number) if mark.number is not None else mark.kind for mark in marks]
+    keys = [mark.title.casefold() if key == "title" else key for mark, key in zip(marks, keys, strict=True)]
+    places = defaultdict(list)
+    for place, key in enumerate(keys):
+        places[key].append(place)
+    kept: list[Mark] = []
+    listed = 0
+    for place, (mark, body) in enumerate(zip(marks, bodies, strict=True)):
+        again = [later for later in places[keys[place]][-50:] if later > place]
+        is_bare = not _has_prose(body)
+        # Some lists give each chapter a summary.
+        is_summed = mark.number is not None and any(words_in(bodies[n]) > 10 * words_in(body) for n in again[:1])
+        if is_bare and (mark.kind == "part" or mark.level) and not listed:
+            is_entry = mark.kind == "part" and bool(again) and not any(map(_has_prose, bodies[place : place + 3]))
+        else:
+            is_last = listed > 1 and mark.number != 1
+            is_entry = bool(again) and (is_bare or is_last or (is_summed and words_in(body) < 80))
+        is_entry = is_entry and mark.kind != "contents" and not (mark.level and not is_bare)
+        listed = listed + 1 if is_entry and is_bare else 0
+        if not is_entry:
+            # A part's heading is bare and may come again, yet is real if a real chapter follows it.
+            above = marks[max(place - 2, 0) : place] if mark.number is not None and not is_bare else []
+            kept += [*(m for m in above if m.kind == "part" and m.number == 1 and m not in kept[-2:]), mark]
+            kept.sort(key=lambda mark: mark.index)
+            if mark.number is not None and not is_bare and mark.kind != "numeral":
+                return kept + marks[place + 1 :]
+    return kept
+
+
+def _chapters(blocks: list[Block], marks: list[Mark], alone: bool) -> list[Mark]:
+    labelled = _in_sequence([mark for mark in marks if mark.kind == "chapter"])
+    letters = _in_sequence([mark for mark in marks if mark.kind == "letter"])
+    if labelled:
+        # A letter within a chapter is quoted.
+        labelled += [mark for mark in letters if mark.index < labelled[0].index]
+    elif len(letters) > 1 or (letters and not letters[0].index):
+        labelled = letters
+    styled, counting = _styled(blocks, marks, alone), _counting(blocks, marks)
+    if not alone:
+        counting = [mark for mark in marks if mark.kind == "numeral" and not mark.index and is_title(blocks[0])]
+    elif counting and words_in(blocks[: counting[0].index]) * 2 > words_in(blocks):
+        counting = []
+    if len(labelled) > 1 or (labelled and (labelled[0].number == 1 or not alone or len(styled) + len(counting) < 3)):
+        first, levels = min(mark.index for mark in labelled), {mark.level for mark in labelled}
+        peers = (mark for mark in marks if mark.kind in ("title", "numeral") and mark.level and mark.level in levels)
+        return labelled + [mark for mark in peers if mark.index > first and not _is_subtitle(mark, labelled)]
+    return styled if len(styled) > 1 else counting or (styled if len(marks) > 1 else [])
+
+
+def _is_subtitle(mark: Mark, chapters: list[Mark]) -> bool:
+    return any(chapter.index == mark.index - 1 and not chapter.title for chapter in chapters)
+
+
+def _in_sequence(marks: list[Mark]) -> list[Mark]:
+    """A line with more words than its label must also fit between its neighbours."""
+    numbers = [None, *(mark.number for mark in marks), None]
+    return [
+        mark
+        for before, mark, after in zip(numbers, marks, numbers[2:], strict=False)
+        if mark.level
+        or not (mark.title and ends_sentence(mark.title) and is_sentence(mark.title))
+        or (before or 0) + 1 == mark.number != after
+        or (after is not None and after - 1 == mark.number != before)
+    ]
+
+
+def _styled(blocks: list[Block], marks: list[Mark], alone: bool) -> list[Mark]:
+    """The highest level of heading that is neither the book's title nor its parts."""
+    headed = [mark for mark in marks if mark.level and mark.kind in ("title", "numeral", "scene")]
+    levels = sorted({mark.level for mark in headed})
+    for level, deeper in zip(levels, [*levels[1:], None], strict=False):
+        peers = [mark for mark in headed if mark.level == level]
+        under = [mark for mark in headed if mark.level == deeper]
+        bodies = dict(zip(marks, _bodies(blocks, marks), strict=True))
+        are_sections = all(mark.kind == "scene" for mark in under) or sum(mark.number == 1 for mark in under) > 1
+        if (
+            not alone
+            or are_sections
+            or (len(peers) > 1 and sum(_has_prose(bodies[m]) for m in peers) * 2 >= len(peers))
+        ):
+            is_title_page = alone and len(peers) > 2 and _is_title_page(peers[0], bodies[peers[0]], bodies[peers[1]])
+            return [mark for mark in peers[is_title_page:] if not _is_subtitle(mark, peers)]
+    return []
+
+
+def _is_title_page(mark: Mark, body: list[Block], following: list[Block]) -> bool:
+    return mark.number is None and words_in(body) < 100 and words_in(body) * 5 < words_in(following)
+
+
+def _counting(blocks: list[Block], marks: list[Mark]) -> list[Mark]:
+    """Bare numbers that count up from one. Neither a list in the prose nor the numbers of pages."""
+    numerals = [m for m in marks if m.kind == "numeral" and not (m.title and is_sentence(m.title) and not m.level)]
+    styles: dict[tuple[bool, bool], list[list[Mark]]] = defaultdict(list)
+    for mark in numerals:
+        runs = styles[bool(mark.title), mark.printed.lstrip("-–—( ")[:1].isdecimal()]
+        last = (runs[-1][-1].number or 0) if runs else None
+        if last is not None and mark.number in (last + 1, last + 2):
+            runs[-1].append(mark)
+        elif mark.number in (0, 1):
+            runs.append([mark])
+    found = [[mark for run in runs if _divides(blocks, run) for mark in run] for runs in styles.values()]
+    # Of two that both count, such as `I. Title` and `1`, the outer one begins first.
+    return min(filter(None, found), key=lambda run: run[0].index, default=[])
+
+
+def _divides(blocks: list[Block], run: list[Mark]) -> bool:
+    full = sum(_has_prose(body) for body in _bodies(blocks, run)[:-1])
+    above = [blocks[mark.index - 1].text for mark in run[1:]]
+    cut = sum(len(text) > 100 and not ends_sentence(text) for text in above)
+    return len(run) > 1 and full * 2 > len(run) - 1 and cut * 3 <= len(above)
+
+
+def _by_look(blocks: list[Block], marks: list[Mark]) -> list[Mark]:
+    """Titles with no number: those that a contents list names, or else short lines that stand out."""
+    known = {mark.index for mark in marks if mark.kind in (*MATTER, "end")}
+    titles = [
+        Mark(index, "title", None, unstyled(block.text), unstyled(block.text), 0)
+        for index, block in enumerate(blocks)
+        if len(block.text) <= 100 and index not in known and is_title(block)
+    ]
+    start = next((mark.index for mark in marks if mark.kind == "contents"), len(blocks))
+    lines = "\n".join(block.text for block in blocks[start + 1 : start + 200]).split("\n")[:200]
+    entries = Counter(unstyled(line).casefold().rstrip(" .0123456789") for line in lines)
+    latest = {mark.title.casefold().rstrip("."): mark for mark in titles if mark.index > start}
+    listed = [mark for name, mark in latest.items() if entries[name] > (mark.printed in map(unstyled, lines))]
+    for found, least in (
+        (listed, 20),
+        ([mark for mark in titles if blocks[mark.index].prominent], 150),
+        ([mark for mark in titles if re.fullmatch(r"\*\*[^*]+\*\*", blocks[mark.index].text)], 50),
+        ([mark for mark in titles if in_capitals(mark.printed) and not ends_sentence(mark.printed)], 150),
+    ):
+        found = sorted(found, key=lambda mark: mark.index)
+        full = [mark for mark, body in zip(found, _bodies(blocks, found), strict=True) if words_in(body) >= least]
+        if len(full) > 1 and words_in(blocks[: full[0].index]) * 3 < words_in(blocks):
+            return full
+    return []
+
+
+def _with_titles(blocks: list[Block], chapters: list[Mark]) -> list[Mark]:
+    """A title may stand on the line under its number. In plain text, that takes most of the chapters to do so."""
+    starts = {mark.index for mark in chapters}
+    bare = [mark for mark in chapters if not mark.title and mark.index + 2 < len(blocks)]
+    below = {mark.index: blocks[mark.index + 1] for mark in bare if not {mark.index + 1, mark.index + 2} & starts}
+    titles = {
+        index: block
+        for index, block in below.items()
+        if is_title(block)
+        and not ((found := heading_in(block.text)) and found.number is not None and not found.title)
+        and (block.level or not re.search(r"\d:\d|,.*\d|\d.*,|\d{4}", block.text))
+    }
+    is_usual = len(titles) * 2 > len(bare)
+    return [
+        _titled(mark, title) if (title := titles.get(mark.index)) and (is_usual or title.level) else mark
+        for mark in chapters
+    ]
+
+
+def _titled(mark: Mark, below: Block) -> Mark:
+    title = unstyled(below.text)
+    return replace(mark, title=title, printed=f"{mark.printed.rstrip('.:')}: {title}", size=2)
+
+
+def _role(blocks: list[Block], mark: Mark, chapters: list[Mark], level: int, is_counting: bool) -> str:
+    """Of a heading that begins no chapter. Empty for one that is prose after all."""
+    is_before, is_after = mark.index < chapters[0].index, mark.index > chapters[-1].index
+    is_high = 0 < mark.level <= level
+    if mark.kind in MATTER and (is_before or is_high or (is_after and mark.level)):
+        return "matter"
+    if mark.kind == "part":
+        is_near = any(0 < chapter.index - mark.index <= 6 for chapter in chapters)
+        return "part" if is_near or is_high or not mark.title or in_capitals(mark.title) else ""
+    if is_before:
+        is_one_of_several = is_high and mark.index + 1 == chapters[0].index and mark.level < level
+        later = (block for block in blocks[chapters[0].index : chapters[-1].index] if block.level == mark.level)
+        return "part" if is_one_of_several and any(later) else ""
+    if is_high and mark.kind != "end":
+        return "part" if mark.level < level and not is_after else "chapter"
+    is_scene = mark.kind == "scene" and not is_sentence(mark.title)
+    return "scene" if (mark.level and mark.kind != "end") or is_scene or (is_counting and not mark.title) else ""
