@@ -1,23 +1,28 @@
 """Prose into facts, by a model or by rules."""
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from functools import partial
 
 from storygraph.engine.brief.world import World
-from storygraph.engine.events import Notice, Step, Work
+from storygraph.engine.events import Notice, Step, Work, finish
+from storygraph.engine.graph.traits import trait_key, value_words
 from storygraph.engine.models.calls import Models, Request
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.reading.dossier import make_dossier
-from storygraph.engine.reading.merging import authors_part, merged, woven
-from storygraph.engine.reading.rules.reader import read_by_rules
+from storygraph.engine.reading.merging import authors_part, marks_of, merged, stamped, woven
+from storygraph.engine.reading.rules.book import read_book
+from storygraph.engine.reading.rules.reader import read_by_rules, read_objects
 from storygraph.engine.reading.sanity import hold, released, require_quotes, sane
+from storygraph.engine.record.marks import mark
 from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.story import Story
-from storygraph.schema.facts import Fact, SceneFacts
+from storygraph.schema.facts import Bible, Fact, SceneFacts
 from storygraph.schema.replies import Reading
 from storygraph.schema.settings import Reader
 
 RULES = "rules"
+_CUES = {"dies": "death", "gets": "change of hands", "loses": "loss", "destroyed": "destruction", "trait": "colour"}
 
 
 def choose_reader(models: Models, asked: Reader | None) -> Reader:
@@ -34,14 +39,19 @@ def read_scene(
     with as_of as world:
         story, dead = world.story, set(world.gone)
         dossier = make_dossier(world, prose, authors_part(old)) if reader == "model" else None
-    cues = sure_facts(story, prose, dead)
+    ruled = _read_in_place(story, scene, prose)
     if dossier is None:
-        return merged(old, _by_rules(old, cues, page), old.read.by if old.read else by, prose)
+        return merged(old, _by_rules(old, _welcome(ruled, old), page), old.read.by if old.read else by, prose)
     request = Request("reader", "read", render("read-system"), render("read", dossier=dossier, prose=prose), scene)
     reading = yield from models.ask(request, Reading, partial(require_quotes, page))
     sheet, dropped = sane(reading, story, page)
     for line in dropped:
         yield Notice(f"Sanity dropped {line}")
+    cues = [
+        *sure_facts(story, prose, dead),
+        *read_objects(prose, story.cast.entities.values(), story.settings.language),
+    ]
+    cues += _new_colours(story, scene, ruled)
     return merged(old, _audited(sheet, cues, dead, page), by, prose)
 
 
@@ -53,27 +63,85 @@ def sure_facts(story: Story, prose: str, dead: set[str]) -> list[Fact]:
     ]
 
 
-def _by_rules(old: SceneFacts, cues: list[Fact], page: Page) -> SceneFacts:
+def _read_in_place(story: Story, scene: str, prose: str) -> SceneFacts:
+    """By rules, in the light of the scenes told before, and of the colours that later ones give."""
+    order = list(story.scenes)
+    at = order.index(scene) if scene in story.scenes else len(order)
+
+    def lasting(facts: Iterable[Fact], *verbs: str) -> tuple[Fact, ...]:
+        chosen = (fact for fact in facts if fact.fact in verbs and fact.who)
+        return tuple(fact.model_copy(update={"who": story.cast.ids.get(fact.subject)}) for fact in chosen)
+
+    sheets: list[Bible | SceneFacts] = [story.bible.content, *(story.scenes[key].facts for key in order[:at])]
+    earlier = [sheet.model_copy(update={"facts": lasting(sheet.facts, "dies", "revives", "trait")}) for sheet in sheets]
+    later = (fact for key in order[at + 1 :] for fact in story.scenes[key].facts.facts if not fact.change)
+    earlier.append(Bible.model_construct(facts=lasting(later, "trait")))
+    known, language = story.cast.entities.values(), story.settings.language
+    return finish(read_book({scene: prose}, known, language, story.cast.ids, earlier))[scene]
+
+
+def _welcome(ruled: SceneFacts, old: SceneFacts) -> SceneFacts:
+    """Without the newcomers whom the author has already struck out."""
+    deleted = stamped(old) - marks_of(old)
+    struck = [entry for entry in ruled.entities if mark(entry) in deleted]
+    gone = {entry.id for entry in struck if entry.kind}
+    changes = {
+        "entities": tuple(entry for entry in ruled.entities if entry not in struck),
+        "facts": tuple(fact for fact in ruled.facts if gone.isdisjoint((fact.subject, fact.by))),
+        "where": None if ruled.where in gone else ruled.where,
+    }
+    return ruled.model_copy(update=changes)
+
+
+def _by_rules(old: SceneFacts, ruled: SceneFacts, page: Page) -> SceneFacts:
     """The rules see less than a model, so what a model read stays for as long as its quote does."""
     if not old.read or old.read.by == RULES:
-        return SceneFacts(facts=tuple(cues), doubts=tuple(doubt for doubt in old.doubts if page.find(doubt.quote)))
-    own = set(authors_part(old).facts)
+        # It may have taken the whole book to bear out a death, which this scene alone gives as hearsay.
+        shown = {fact.who for fact in ruled.facts if fact.fact == "dies" and not fact.mode}
+        deaths = [fact for fact in old.facts if fact.fact == "dies" and fact.past and not fact.mode]
+        own = authors_part(old).facts
+        deaths = [fact for fact in deaths if fact not in own and fact.who not in shown and page.find(fact.quote or "")]
+        borne_out = {fact.who for fact in deaths}
+        facts = (fact for fact in ruled.facts if fact.fact not in ("dies", "mentioned") or fact.who not in borne_out)
+        doubts = tuple(doubt for doubt in old.doubts if page.find(doubt.quote))
+        return ruled.model_copy(update={"facts": tuple(woven(facts, deaths, page)), "doubts": doubts})
+    own = authors_part(old).facts
     kept = [fact for fact in old.facts if fact not in own and page.find(fact.quote or "")]
     told = {(fact.fact, fact.subject) for fact in kept}
-    added = [cue for cue in cues if (cue.fact, cue.subject) not in told]
+    added = [cue for cue in ruled.facts if (cue.fact, cue.subject) not in told]
     # A summary may tell of the very thing that has left the prose.
     summary = old.summary if len(kept) + len(own) == len(old.facts) else None
-    return old.model_copy(update={"facts": tuple(woven(kept, added, page)), "summary": summary, "held": ()})
+    facts = tuple(woven(kept, added, page))
+    return old.model_copy(update={"entities": ruled.entities, "facts": facts, "summary": summary, "held": ()})
+
+
+def _new_colours(story: Story, scene: str, ruled: SceneFacts) -> list[Fact]:
+    """A model is right to pass over what the story has already recorded."""
+    sheets = [story.bible.content.facts, *(other.facts.facts for other in story.scenes.values() if other.id != scene)]
+    traits = [fact for facts in sheets for fact in facts if fact.key]
+    recorded = {(*_matter(fact), word) for fact in traits for word in value_words(fact.value or "")}
+    colours = (fact for fact in ruled.facts if fact.fact == "trait" and fact.who in story.cast.ids)
+    return [fact for fact in colours if (*_matter(fact), *value_words(fact.value or "")) not in recorded]
 
 
 def _audited(sheet: SceneFacts, cues: list[Fact], dead: set[str], page: Page) -> SceneFacts:
-    """What the rules are sure of and the model passed over. A speaker is added; a death waits for the author."""
+    """What the rules are sure of and the model passed over. A speaker is added; the rest waits for the author."""
     if sheet.mode != "real":
         return sheet
-    told = {(fact.fact, fact.subject) for fact in (*sheet.facts, *map(released, sheet.held))}
-    missed = [cue for cue in cues if (cue.fact, cue.subject) not in told]
+    told = {_matter(fact) for fact in (*sheet.facts, *map(released, sheet.held))}
+    missed = [cue for cue in cues if _matter(cue) not in told]
     # The dying are on stage anyway, and their last act could land on the wrong side of their death.
     actors = [cue for cue in missed if cue.fact == "acts" and ("dies", cue.who) not in told]
-    why = "the rules reader found this death, and the model's reading has none"
-    deaths = [hold(cue, why) for cue in missed if cue.fact == "dies" and cue.who not in dead]
-    return sheet.model_copy(update={"facts": tuple(woven(sheet.facts, actors, page)), "held": (*sheet.held, *deaths)})
+    held = [
+        hold(cue, f"the rules reader found this {_CUES[cue.fact]}, and the model's reading has none")
+        for cue in missed
+        if cue.fact in _CUES and (cue.what or cue.who) not in dead
+    ]
+    return sheet.model_copy(update={"facts": tuple(woven(sheet.facts, actors, page)), "held": (*sheet.held, *held)})
+
+
+def _matter(fact: Fact) -> tuple[str, str | None]:
+    """What a fact settles. A model that tells of an object in any of these ways has not passed it over."""
+    if fact.fact in ("gets", "loses", "destroyed"):
+        return "fate", fact.what
+    return trait_key(fact.key) if fact.key else fact.fact, fact.subject

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from storygraph.engine.length import UNSPACED
+from storygraph.engine.record.inflections import stems
 from storygraph.schema.entities import Entity, Kind
 from storygraph.schema.fields import to_id
 
@@ -48,11 +49,8 @@ _HANGUL = "\uac00-\ud7a3"
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _TOKEN = re.compile(f"(?:[^\\W_{UNSPACED}{_HANGUL}]|[{_MARKS}])++|[{_HANGUL}]+|\\n[ \\t\\r]*+\\n|\\S")
 _PLAIN = re.compile("[A-Za-z0-9 ]*")  # most names, which can skip the slower general path
-_PARTICLES = re.compile(
-    "(?:씨|님)?이?(?:은|는|가|을|를|의|에게서?|한테서?|께서?|에서?|와|과|랑|하고|으?로|도|만|부터|까지|보다|처럼|마저|조차"
-    "|아|야|여|나|다|라고|라는|었다|였다|입니다){0,2}"
-)
 _KOREAN_FULL_NAME = re.compile(f"[김이박최정강조윤장임한오서신권황안송류홍][{_HANGUL}]{{2}}")
+_KOREAN_SPACED_NAME = re.compile(f"[{_HANGUL}]+ [{_HANGUL}]+")
 _KATAKANA_PAIR = re.compile("[\u30a1-\u30fa\u30fc]{2}")
 
 _Words = tuple[str, ...]
@@ -112,7 +110,8 @@ class _Text:
 class Names:
     """The names of a story's entities. Each index is built when it is first needed."""
 
-    def __init__(self, entities: Iterable[Entity]) -> None:
+    def __init__(self, entities: Iterable[Entity], language: str = "en") -> None:
+        self._german = language.lower().startswith("de")
         self._entities = {entity.id: entity for entity in entities}
 
     def find(self, text: str) -> list[Mention]:
@@ -199,24 +198,20 @@ class Names:
         """The forms of the longest name that starts at a token, the token after it, and its end in the text."""
         longest: tuple[list[_Form], int, int] = ([], at, 0)
         key: _Words = ()
+        read: _Words = ()
         for last in range(at, len(tokens.words)):
             word = tokens.words[last]
-            for stem in _stems(word):
+            for stem, length in stems(word, self._german):
                 if forms := self._by_start.get((*key, stem.lower())):
-                    written = (*tokens.words[at:last], stem)
+                    written = (*read, stem)
                     if forms := [form for form in forms if all(map(_same_case, form.words, written))]:
-                        longest = forms, last + 1, tokens.spans[last][1] - len(word) + len(stem)
-            key = (*key, word.lower())
-            if key not in self._by_start:
+                        longest = forms, last + 1, tokens.spans[last][1] - len(word) + length
+            longer = ((*key, stem.lower()) for stem, _ in reversed(stems(word, self._german)))
+            key = next((start for start in longer if start in self._by_start), ())
+            if not key:
                 break
+            read = (*read, next(stem for stem, _ in stems(word, self._german) if stem.lower() == key[-1]))
         return longest
-
-
-def _stems(word: str) -> list[str]:
-    """The word, after whatever is left of it without Korean particles, shortest first."""
-    if not "\uac00" <= word[0] <= "\ud7a3":
-        return [word]
-    return [word[:cut] for cut in range(max(1, len(word) - 8), len(word) + 1) if _PARTICLES.fullmatch(word, cut)]
 
 
 def _same_case(named: str, written: str) -> bool:
@@ -253,6 +248,9 @@ def _forms_of(entity: Entity) -> Iterator[_Form]:
 def _short_forms(name: str) -> Iterator[tuple[str, str]]:
     if _KOREAN_FULL_NAME.fullmatch(name):
         yield name[1:], "given"
+        yield f"{name[0]} {name[1:]}", "shorter"
+    elif _KOREAN_SPACED_NAME.fullmatch(name):
+        yield name.replace(" ", ""), "shorter"
     words = re.split(r"[\s・·]+", name.partition(",")[0].strip())
     titles = list(takewhile(lambda word: word.lower().rstrip(".") in _TITLES, words))
     own = list(takewhile(lambda word: word not in ("of", "the", "Jr.", "Sr."), words[len(titles) :]))

@@ -16,6 +16,7 @@ from storygraph.schema.fields import MAX_ID_LENGTH, to_id
 
 Mentions = list[tuple[Mention, bool]]  # each with whether it is beyond doubt
 
+_BRIEF = 30_000  # characters
 _DESCRIPTION = re.compile(r"(?:[Tt]he|[Aa]n?)\s+[a-z]")
 
 
@@ -27,8 +28,8 @@ class Cast:
     declared: list[list[Declaration]]  # for each scene
 
 
-def known_cast(proses: Sequence[str], known: Sequence[Entity]) -> Cast:
-    names = Names(known)
+def known_cast(proses: Sequence[str], known: Sequence[Entity], language: str) -> Cast:
+    names = Names(known, language)
     kinds = {entity.id: entity.kind for entity in known}
 
     def mentions(prose: str) -> Iterator[tuple[Mention, bool]]:
@@ -43,7 +44,7 @@ def known_cast(proses: Sequence[str], known: Sequence[Entity]) -> Cast:
 
 def find_cast(proses: Sequence[str], known: Sequence[Entity], language: str, taken: Collection[str]) -> Cast:
     """The known, and in English also those who are new."""
-    cast = known_cast(proses, known)
+    cast = known_cast(proses, known, language)
     if not is_english(language):
         return cast
     settled = {entity.id: _forms_of(entity) for entity in known if entity.kind == "character"}
@@ -60,7 +61,7 @@ def find_cast(proses: Sequence[str], known: Sequence[Entity], language: str, tak
         if person.known:
             _enter(cast, person.known, [form for form in person.forms if form not in settled[person.known]])
             cast.sexes[person.known] = person.sex
-        elif _is_somebody(person, alone=len(proses) == 1):
+        elif _is_somebody(person, brief=sum(map(len, proses)) < _BRIEF):
             name = _best_name(person)
             id = _new_id(name, ids)
             _enter(cast, id, person.forms, "character", name)
@@ -96,7 +97,9 @@ def _unclaimed(forms: Iterable[Form], cast: Cast, names: Names, settled: dict[st
 
 def _is_role(form: Form) -> bool:
     common = not naming()["peoples"].isdisjoint(form.words) or bool(form.titles and form.words)
-    return form.signs["the"] >= 0.6 * len(form.seen) and form.signs["does"] >= 3 and not common and _is_often_heard(form)
+    return (
+        form.signs["the"] >= 0.6 * len(form.seen) and form.signs["does"] >= 3 and not common and _is_often_heard(form)
+    )
 
 
 def _is_often_heard(form: Form) -> bool:
@@ -113,8 +116,11 @@ def _is_place(form: Form) -> bool:
         return form.words[0] not in lists["given"] or signs["in"] + signs["at"] > 0
     if form.words[0] in lists["given"] or form.words[-1] in lists["places"] or total < 2:
         return False
-    placed = signs["in"] + signs["at"]
-    return bool(signs["place"]) or (signs["in"] + placed >= 2 and placed >= 0.15 * total <= (placed + signs["to"]) / 3)
+    if signs["person"] or signs["met"] > 0.1 * total:
+        return False
+    placed = signs["in"] + signs["at"] + signs["bound"]
+    often = placed >= 0.1 * total and placed - signs["bound"] + signs["to"] >= 0.45 * total
+    return bool(signs["place"]) or (signs["in"] + placed >= 2 + (total > 3) and often)
 
 
 def _may_be_person(form: Form) -> bool:
@@ -130,16 +136,18 @@ def _may_be_person(form: Form) -> bool:
     return signs["the"] <= 0.4 * len(form.seen)
 
 
-def _is_somebody(person: Person, alone: bool) -> bool:
-    """A single scene gives less to go by, so there a newcomer must speak, or be seen to act."""
+def _is_somebody(person: Person, brief: bool) -> bool:
+    """A short text gives less to go by, so there a newcomer must speak, or be seen to act."""
     signs, total = person.signs, len(person.seen)
     titled = any(form.titles and not form.has("epithets") for form in person.forms)
     named = titled or not naming()["given"].isdisjoint(person.given) or signs["person"] > 0
     if signs["speaks"]:
         return True
-    if alone:
+    if brief:
         return signs["does"] >= 2 - named and total >= 2 - titled
     acts = signs["does"] + signs["called"] / 2
+    if signs["subject"] + signs["met"] + acts >= max(3, total / 5) and signs["inside"] >= 2:
+        return True
     return (named and (total >= 2 or acts >= 1)) or (acts >= max(2 - bool(signs["inside"]), total / 20) and total >= 2)
 
 
@@ -147,6 +155,7 @@ def _best_name(person: Person) -> str:
     """The commonest full name, or else the commonest form."""
     total = len(person.seen)
     full = [form for form in person.forms if len(form.words) > 1 and len(form.words[0]) > 1]
+    full = [form for form in full if not form.has("epithets")] or full
     titled = [form for form in person.forms if form.titles and not person.given and 5 * len(form.seen) >= total]
     return max(full or titled or person.forms, key=lambda form: len(form.seen)).text
 

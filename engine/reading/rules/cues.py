@@ -17,6 +17,7 @@ class Cue:
     name: int  # the places, in the sentence, of the name and of the verb
     verb: int
     past: bool = False
+    weak: bool = False
 
 
 def deeds(sentence: Sentence) -> Iterator[Cue]:
@@ -29,29 +30,32 @@ def deeds(sentence: Sentence) -> Iterator[Cue]:
             yield Cue(who, at, at - 1)
     for names, verb in _subjects(sentence):
         first = names[0]
-        if not _opens_clause(sentence, first) or _is_hedged(sentence, first):
+        if not is_plain_subject(sentence, first):
             continue
         speaks = lists["speech"].at(words, verb) and sentence.word(first - 1) != "as" and _quotes(sentence, first, verb)
-        if speaks or _is_deed(sentence, verb):
-            yield from (Cue(sentence.people[at], at, verb) for at in names if at in sentence.people)
+        sure = bool(speaks) or _is_deed(sentence, verb)
+        if sure or (lists["stirrings"].at(words, verb) and not lists["not_deeds"].at(words, verb + 1)):
+            yield from (Cue(sentence.people[at], at, verb, weak=not sure) for at in names if at in sentence.people)
 
 
 def deaths(sentence: Sentence) -> Iterator[Cue]:
     """Those whom the narrator says, in so many words, to die or to be dead."""
     lists, words = english(), sentence.words
+    if not lists["mortal"].within(words):
+        return
     if "?" in words or any(lists[name].within(words) for name in ("unreal", "records", "not_deaths")):
         return
     retold = lists["earlier"].within(words) or lists["retold"].within(words) or any(map(_is_year, words))
     for names, verb in _subjects(sentence):
         known = lists["since"].before(words, names[0])
-        if not known and (not _opens_clause(sentence, names[0]) or _is_hedged(sentence, names[0])):
+        if not known and not is_plain_subject(sentence, names[0]):
             continue
         verb = _last_in_series(sentence, verb)
         backstory = lists["past_deaths"].at(words, verb)
         length = backstory or lists["deaths"].at(words, verb)
         if known and (not lists["deaths"].at(words, verb) or words[verb] not in ("died", "drowned", "was")):
             continue
-        if length and _is_literal(sentence, verb + length):
+        if length and is_literal(sentence, verb + length):
             past = bool(backstory or known or retold)
             yield from (Cue(sentence.people[at], at, verb, past) for at in names if at in sentence.people)
     for at, who in sentence.people.items():
@@ -85,12 +89,12 @@ def _subjects(sentence: Sentence) -> Iterator[tuple[list[int], int]]:
             continue
         if sentence.word(at) == "," and first == 0 and "," in sentence.words[at + 1 : at + _LONGEST_INSERT]:
             at = sentence.words.index(",", at + 1) + 1
-        while _is_adverb(sentence.word(at)):
+        while is_adverb(sentence.word(at)):
             at += 1
         yield names, at
 
 
-def _is_adverb(word: str) -> bool:
+def is_adverb(word: str) -> bool:
     return bool(english()["adverbs"].at((word,), 0)) or (word.endswith("ly") and word not in _DOUBTFUL_ADVERBS)
 
 
@@ -98,7 +102,7 @@ def _is_year(word: str) -> bool:
     return len(word) == 4 and word.isdigit()
 
 
-def _opens_clause(sentence: Sentence, at: int) -> bool:
+def opens_clause(sentence: Sentence, at: int) -> bool:
     lists, before, lead = english(), sentence.word(at - 1), sentence.words[:at]
     if before == "and" and at > 1:
         # Without a verb before it, "and" joins nouns: "the talk between her and Pete died".
@@ -106,6 +110,14 @@ def _opens_clause(sentence: Sentence, at: int) -> bool:
         return SPEECH in lead or any(word.endswith("ed") for word in lead) or any(lists[v].within(lead) for v in verbs)
     placed = at == 3 and lists["placings"].at(lead, 0)
     return before in (*_STOPS, SPEECH) or bool(placed or lists["clause_openers"].at(lead, at - 1))
+
+
+def is_plain_subject(sentence: Sentence, at: int) -> bool:
+    return opens_clause(sentence, at) and not _is_hedged(sentence, at)
+
+
+def in_list(sentence: Sentence, at: int) -> bool:
+    return NAME in (sentence.word(at - 2), sentence.word(at + 2)) or sentence.word(at + 2) == "and"
 
 
 def _is_hedged(sentence: Sentence, at: int) -> bool:
@@ -128,7 +140,7 @@ def _ends_tag(sentence: Sentence, name: int) -> bool:
 
 def _quotes(sentence: Sentence, name: int, verb: int) -> bool:
     """Whether quoted words stand next to the clause, or it is a bare "Pete said." that can only be their tag."""
-    if name == 0 and sentence.word(verb + 1 + _is_adverb(sentence.word(verb + 1))) in (".", ":"):
+    if name == 0 and sentence.word(verb + 1 + is_adverb(sentence.word(verb + 1))) in (".", ":"):
         return True
     before = sentence.words[max(0, name - 2) : name]
     return ASIDE not in before and (SPEECH in before or SPEECH in sentence.words[verb : verb + _LONGEST_INSERT])
@@ -147,12 +159,12 @@ def _last_in_series(sentence: Sentence, verb: int) -> int:
     at = verb
     while english()["deeds"].at(sentence.words, at) == 1 or sentence.word(at) in ("slipped", "slips"):
         at += 1
-        while sentence.word(at) in (",", "and", "once", "back") or _is_adverb(sentence.word(at)):
+        while sentence.word(at) in (",", "and", "once", "back") or is_adverb(sentence.word(at)):
             at += 1
     return at if "and" in sentence.words[verb:at] else verb
 
 
-def _is_literal(sentence: Sentence, after: int) -> bool:
+def is_literal(sentence: Sentence, after: int) -> bool:
     """Whether what follows the words of a death leaves it a death: not "dead tired", nor "died a little"."""
     if sentence.word(after) in _STOPS:
         return True
@@ -170,7 +182,7 @@ def _is_victim(sentence: Sentence, at: int) -> bool:
         return False
     verb = at - 1 - (sentence.word(at - 2) in ("had", "has"))
     killer = verb - (1 if sentence.word(verb - 1) == NAME else lists["killers"].before(words, verb))
-    if killer == verb or not _opens_clause(sentence, killer) or _is_hedged(sentence, killer):
+    if killer == verb or not is_plain_subject(sentence, killer):
         return False
     after = at + 1 + outcome
-    return lists["weapons"].within(words[after:]) if sentence.word(after) == "with" else _is_literal(sentence, after)
+    return lists["weapons"].within(words[after:]) if sentence.word(after) == "with" else is_literal(sentence, after)

@@ -11,6 +11,7 @@ from storygraph.engine.reading.rules.words import full_names, naming
 
 _PAGE = 2500  # characters
 _CLAUSE = 60
+_FEMININE = ("a", "ine", "ette", "elle")
 _BREAK = re.compile(r"[.!?;:\"“”]|\n\s*\n|\b(?:is|was|am|called|call|named|name|as|or|now|alias)\b")
 
 
@@ -59,7 +60,8 @@ def join(forms: Iterable[Form], known: Mapping[str, Sequence[Form]], proses: Seq
     for form in sorted((form for form in by_count if len(form.words) > 1), key=lambda form: len(form.words) > 2):
         company.place_full_name(form)
     singles = [form for form in by_count if len(form.words) == 1]
-    surnames = {form.words[0] for form in singles if _wants_surname(form)} | set(company.by_surname)
+    company.surnamed = {form.words[0] for form in singles if _wants_surname(form)}
+    surnames = company.surnamed | set(company.by_surname)
     given = [form for form in singles if company.is_given(form, surnames)]
     company.join_married_names({form.words[0] for form in singles if "mrs" in form.titles})
     for form in sorted(given, key=lambda form: form.words[0] in full_names()):
@@ -83,6 +85,7 @@ class _Company:
     def __init__(self, proses: Sequence[str]) -> None:
         self.proses = proses
         self.people: list[Person] = []
+        self.surnamed: set[str] = set()  # the families that have a Mr., a Mrs. or the like
         self.by_given: dict[str, list[Person]] = defaultdict(list)
         self.by_surname: dict[str, list[Person]] = defaultdict(list)
 
@@ -137,7 +140,7 @@ class _Company:
                 continue
             maiden, wife = sorted(women, key=lambda person: person.seen[0])
             husband = any(other.sex == "his" for s in wife.surnames for other in self.by_surname[s])
-            later = maiden.seen[len(maiden.seen) // 2] < wife.seen[0] and not (maiden.known or wife.known)
+            later = maiden.seen[(len(maiden.seen) - 1) // 2] < wife.seen[0] and not (maiden.known or wife.known)
             if husband and later and wife.surnames & wives and not maiden.has("wifes") and not wife.has("noble"):
                 for form in wife.forms:
                     self.add(maiden, form)
@@ -157,12 +160,17 @@ class _Company:
             and not all(other.has("noble") for other in person.forms)
             and min(form.signs["speaks"], sum(o.signs["speaks"] for o in person.forms if o.words[0] != word)) < 3
         ]
-        self._settle(form, exact or by_nickname, as_given=True)
+        if len(exact) == 1 and _is_namesake(form, exact[0]) and self.surnamed.isdisjoint(exact[0].surnames):
+            self.add(self.enter(), form, as_given=True)
+        else:
+            self._settle(form, exact or by_nickname, as_given=True)
 
     def place_surname(self, form: Form) -> None:
         word = form.words[0]
         family = [person for person in self.by_surname.get(word, ()) if person.forms]
         fitting = [person for person in family if self._may_be(form, person) and _title_fits(form, person, family)]
+        if form.has("wifes") and self._is_a_mother(form):
+            fitting = [person for person in fitting if person.has("wifes")]
         if not form.titles or not (form.has("his") or form.has("hers")):
             # A bare surname or a rank means the man of the family, unless the pronouns say otherwise.
             men = [person for person in fitting if person.sex != "hers"]
@@ -173,6 +181,9 @@ class _Company:
     def _settle(self, form: Form, fitting: Sequence[Person], as_given: bool) -> None:
         twins = [p for p in fitting if any((o.titles, o.words) == (form.titles, form.words) for o in p.forms)]
         fitting = twins or fitting
+        if len(fitting) > 1 and any(person.known for person in fitting):
+            return
+        fitting = [person for person in fitting if _is_noble(person) == form.has("noble")] or fitting
         if len(fitting) > 1:
             ranked = sorted(((_nearness(form, person), at) for at, person in enumerate(fitting)), reverse=True)
             if ranked[0][0] > 1.5 * ranked[1][0]:
@@ -180,6 +191,10 @@ class _Company:
             elif form.signs["speaks"] < 3:
                 return
         self.add(fitting[0] if len(fitting) == 1 else self.enter(), form, as_given)
+
+    def _is_a_mother(self, form: Form) -> bool:
+        around = (self.proses[scene][max(0, start - _CLAUSE) : end + _CLAUSE] for scene, start, end, _ in form.seen)
+        return 4 * sum("mother" in text or "daughter" in text for text in around) >= len(form.seen)
 
     def _is_husbands(self, form: Form) -> bool:
         return "mrs" in form.titles and len(form.words) > 1 and form.words[0] in naming()["men"]
@@ -207,12 +222,26 @@ class _Company:
         return count >= 2 + 0.04 * min(len(form.seen), len(theirs))
 
 
+def _is_namesake(form: Form, person: Person) -> bool:
+    """A passing Mary King, who never speaks and is never near the book's Mary, is somebody else."""
+    passing = not person.known and len(person.seen) <= 3 and not person.signs["speaks"] and len(form.seen) >= 10
+    return passing and not _nearness(form, person)
+
+
+def _is_noble(person: Person) -> bool:
+    return 2 * sum(len(form.seen) for form in person.forms if form.has("noble")) >= len(person.seen) > 0
+
+
 def _title_fits(form: Form, person: Person, family: Sequence[Person]) -> bool:
     if any(other.titles[-1:] == form.titles[-1:] and len(other.words) == 1 for other in person.forms):
         return True
     plain = not {"mr", "mrs", "miss"}.isdisjoint(form.titles)
     theirs = {title for other in person.forms for title in other.titles}
     if (plain and person.has("noble") and "mr" not in theirs) or (form.has("noble") and {"mr", "mrs"} & theirs):
+        return False
+    if form.has("hers") and person.has("offices") and person.sex != "hers":
+        return False
+    if form.has("his") and not person.sex and any(name.endswith(_FEMININE) for name in person.given):
         return False
     if form.has("wifes"):
         if any(other.signs["married"] and other.words[-1] == form.words[0] for other in person.forms):

@@ -1,23 +1,45 @@
-"""Prose to facts, by rules that say nothing unless they are sure."""
+"""One scene's prose to facts, by rules that say nothing unless they are sure."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from storygraph.engine.reading.rules import cues
-from storygraph.engine.reading.rules.frames import framed, told_in_present
+from storygraph.engine.reading.rules import cues, tidings
+from storygraph.engine.reading.rules.cast import Cast, Mentions, known_cast
+from storygraph.engine.reading.rules.frames import Frame, framed, told_in_present
+from storygraph.engine.reading.rules.handling import handlings
+from storygraph.engine.reading.rules.looks import Look, looks
 from storygraph.engine.reading.rules.sentences import MAX_QUOTE, Lines, Sentence
-from storygraph.engine.reading.rules.words import english
-from storygraph.engine.record.names import Mention, Names
-from storygraph.schema.entities import Entity
+from storygraph.engine.reading.rules.setting import date_of, place_of
+from storygraph.engine.reading.rules.speakers import speeches
+from storygraph.engine.reading.rules.words import english, is_english
+from storygraph.engine.record.names import Mention
+from storygraph.schema.entities import Entity, Kind
 from storygraph.schema.facts import Fact, Verb
 
-# The cues look back over a sentence from each name in it, and nothing so long is plain.
-_LONGEST_SENTENCE = 200
 _OPENING = 3  # sentences
-_SENTENCE_END = re.compile(r"[.!?…][\"'”’»)]?(?=\s)|[。！？।؟][」』”]?|\n(?=[ \t\r]*+\n)")
-_DESCRIPTION = re.compile(r"(?:[Tt]he|[Aa]n?)\s+[a-z]")
+_SENTENCE_END = re.compile(r"(?<!\b[DM]r)(?<!\bMrs)[.!?…][\"'”’»)]?(?=\s)|[。！？।؟][」』”]?|\n(?=[ \t\r]*+\n)")
+
+
+class Placed(NamedTuple):
+    at: int  # an offset in the prose
+    fact: Fact
+
+
+@dataclass
+class Gleaning:
+    """What one scene shows. Only `events` stand whatever the rest of the story says."""
+
+    events: list[Placed] = field(default_factory=list)
+    stirrings: dict[str, Placed] = field(default_factory=dict)  # `acts` that are too weak to accuse the dead
+    tidings: list[Placed] = field(default_factory=list)  # deaths that are not shown; in a speech they are `claimed`
+    claims: dict[str, Placed] = field(default_factory=dict)  # those of them that somebody says outright
+    alive: dict[str, int] = field(default_factory=dict)  # the last sign of each one's life
+    looks: list[tuple[int, Look, str]] = field(default_factory=list)  # each with its offset and quote
+    date: str | None = None
+    where: str | None = None
 
 
 def read_by_rules(prose: str, entities: Iterable[Entity], language: str = "en") -> list[Fact]:
@@ -25,60 +47,99 @@ def read_by_rules(prose: str, entities: Iterable[Entity], language: str = "en") 
 
     In a language other than English, every character who is named is only `mentioned`.
     """
-    known = list(entities)
-    characters = {entity.id for entity in known if entity.kind == "character"}
-    # "The guard" of this scene need not be the guard of the last.
-    mentions = [
-        (mention, sure and not _DESCRIPTION.match(prose, mention.start, mention.end))
-        for mention, sure in Names(known).weigh(prose)
-        if mention.entity in characters
-    ]
-    in_english = re.split("[-_]", language.lower())[0] == "en"
-    found = list(_events(prose, list(Lines(prose, mentions).narration()))) if in_english and mentions else []
-    seen = {fact.who for _, fact in found}
+    cast = known_cast([prose], list(entities), language)
+    events = glean(prose, cast.mentions[0], cast, language).events
+    return in_order(prose, events, _of_kind(cast.mentions[0], cast, "character"), cast)
+
+
+def read_objects(prose: str, entities: Iterable[Entity], language: str = "en") -> list[Fact]:
+    """The known objects that plainly change hands or are destroyed."""
+    cast = known_cast([prose], list(entities), language)
+    objects = [mention for mention, sure in _of_kind(cast.mentions[0], cast, "object") if sure]
+    if not objects or not is_english(language):
+        return []
+    return list(
+        handlings(prose, list(Lines(prose, _of_kind(cast.mentions[0], cast, "character")).narration()), objects)
+    )
+
+
+def glean(prose: str, mentions: Mentions, cast: Cast, language: str) -> Gleaning:
+    if not is_english(language):
+        return Gleaning()
+    lines = Lines(prose, _of_kind(mentions, cast, "character"))
+    scene = list(lines.narration())
+    frames = framed(scene)
+    places = [mention for mention, sure in _of_kind(mentions, cast, "place") if sure]
+    found = Gleaning(date=date_of(prose), where=place_of(prose, scene, places))
+    _add_events(found, prose, scene, frames)
+    for at, sentence in enumerate(scene):
+        if frames[at] == "dream" or sentence.is_long:
+            continue
+        by_pronoun = None if frames[at] or _taken_back(scene, at) else tidings.by_pronoun(scene, at, cast.sexes)
+        for cue in filter(None, (*tidings.taken_for_dead(sentence), by_pronoun)):
+            found.tidings.append(_placed(prose, sentence, "dies", cue))
+        for look in () if frames[at] else looks(scene, at, cast.sexes):
+            found.looks.append((sentence.spans[look.at][0], look, sentence.quote(prose, look.at, look.at)))
+    _add_hearsay(found, lines, scene, frames, cast)
+    return found
+
+
+def in_order(prose: str, placed: Iterable[Placed], mentions: Mentions, cast: Cast) -> list[Fact]:
+    """The facts, and a `mentioned` for everything named that neither acts nor dies."""
+    found = list(placed)
+    seen = {fact.who for _, fact in found if fact.fact != "trait" and not fact.mode}
     ends = [0, *(end.end() for end in _SENTENCE_END.finditer(prose)), len(prose)]
     for mention, _ in mentions:
         if mention.entity not in seen:
             seen.add(mention.entity)
-            found.append(
-                (mention.start, Fact(fact="mentioned", who=mention.entity, quote=_around(prose, mention, ends)))
-            )
-    return [fact for _, fact in sorted(found, key=lambda placed: placed[0])]
+            slot = "who" if cast.kinds[mention.entity] == "character" else "what"
+            fields = {"fact": "mentioned", slot: mention.entity, "quote": _around(prose, mention, ends)}
+            found.append(Placed(mention.start, Fact.model_validate(fields)))
+    return [fact for _, fact in sorted(found, key=lambda placed: placed.at)]
 
 
-def _events(prose: str, scene: Sequence[Sentence]) -> Iterator[tuple[int, Fact]]:
-    """Each character's first deed, death, and first deed after that, with their offsets."""
+def _of_kind(mentions: Mentions, cast: Cast, kind: Kind) -> Mentions:
+    return [pair for pair in mentions if cast.kinds[pair[0].entity] == kind]
+
+
+def _placed(prose: str, sentence: Sentence, verb: Verb, cue: cues.Cue) -> Placed:
+    first, last = sorted((cue.name, cue.verb))
+    fact = Fact(fact=verb, who=cue.who, past=cue.past, quote=sentence.quote(prose, first, last))
+    return Placed(sentence.spans[last][0], fact)
+
+
+def _add_events(found: Gleaning, prose: str, scene: Sequence[Sentence], frames: Sequence[Frame | None]) -> None:
+    """Each character's first deed, death, and first deed after that."""
     acted: set[str] = set()
     dead: set[str] = set()
     opening = scene[:_OPENING]
-    for sentence, verb, cue in _cues(scene):
-        if cue.who in (acted if verb == "acts" else dead):
+    for sentence, verb, cue in _cues(scene, frames):
+        if verb == "acts":
+            found.alive[cue.who] = sentence.spans[cue.name][0]
+        if cue.weak and cue.who not in found.stirrings:
+            found.stirrings[cue.who] = _placed(prose, sentence, verb, cue)
+        if cue.weak or cue.who in (acted if verb == "acts" else dead):
             continue
         # Well into a scene in which he has done nothing, "Pete died" retells a death and is not a second one.
         retold = cue.who not in acted and sentence not in opening and sentence.words[cue.verb] in ("died", "was")
-        past = verb == "dies" and (cue.past or retold)
         if verb == "acts":
             acted.add(cue.who)
         else:
             dead.add(cue.who)
             acted.discard(cue.who)
-        first, last = sorted((cue.name, cue.verb))
-        quote = sentence.quote(prose, first, last)
-        yield sentence.spans[last][0], Fact(fact=verb, who=cue.who, past=past, quote=quote)
+        found.events.append(_placed(prose, sentence, verb, replace(cue, past=verb == "dies" and (cue.past or retold))))
 
 
-def _cues(scene: Sequence[Sentence]) -> Iterator[tuple[Sentence, Verb, cues.Cue]]:
+def _cues(scene: Sequence[Sentence], frames: Sequence[Frame | None]) -> Iterator[tuple[Sentence, Verb, cues.Cue]]:
     """The cues of each sentence that still hold in the light of the sentences around it."""
-    lists = english()
     present = told_in_present(scene)
     recalled: set[str] = set()
-    for at, (sentence, in_frame) in enumerate(zip(scene, framed(scene), strict=True)):
+    for at, (sentence, in_frame) in enumerate(zip(scene, frames, strict=True)):
         if at and sentence.paragraph != scene[at - 1].paragraph:
             recalled.clear()
-        if not sentence.people or len(sentence.words) > _LONGEST_SENTENCE:
+        if not sentence.people or sentence.is_long:
             continue
-        taken_back = at + 1 < len(scene) and lists["retractions"].at(scene[at + 1].words, 0)
-        deaths = [] if taken_back or in_frame == "dream" else list(cues.deaths(sentence))
+        deaths = [] if in_frame == "dream" or _taken_back(scene, at) else list(cues.deaths(sentence))
         for cue in [] if in_frame else cues.deeds(sentence):
             backstory = cue.who in recalled or (present and not _in_present(sentence, cue))
             # In "Pete died as Pete spoke", the order of the words is not the order of events.
@@ -88,6 +149,30 @@ def _cues(scene: Sequence[Sentence]) -> Iterator[tuple[Sentence, Verb, cues.Cue]
             backstory = bool(in_frame) or cue.who in recalled or (present and not _in_present(sentence, cue))
             yield sentence, "dies", replace(cue, past=cue.past or backstory)
         recalled |= cues.looks_back(sentence)
+
+
+def _add_hearsay(
+    found: Gleaning, lines: Lines, scene: Sequence[Sentence], frames: Sequence[Frame | None], cast: Cast
+) -> None:
+    dreamt = {sentence for sentence, frame in zip(scene, frames, strict=True) if frame == "dream"}
+    for speech in speeches(scene, cast.sexes):
+        if speech.sentence in dreamt:
+            continue
+        for said in lines.inside(speech.sentence, speech.at):
+            if not said.people or said.is_long:
+                continue
+            for who in tidings.addressed(said):
+                found.alive[who] = max(found.alive.get(who, 0), said.spans[0][0])
+            stated = list(cues.deaths(said))
+            for cue in (*stated, *tidings.taken_for_dead(said)):
+                at, fact = _placed(lines.prose, said, "dies", replace(cue, past=True))
+                found.tidings.append(Placed(at, fact.model_copy(update={"mode": "claimed", "by": speech.who})))
+                if cue in stated:
+                    found.claims.setdefault(cue.who, found.tidings[-1])
+
+
+def _taken_back(scene: Sequence[Sentence], at: int) -> bool:
+    return at + 1 < len(scene) and bool(english()["retractions"].at(scene[at + 1].words, 0))
 
 
 def _in_present(sentence: Sentence, cue: cues.Cue) -> bool:

@@ -14,6 +14,8 @@ from storygraph.engine.record.names import Mention
 NAME, SPEECH, ASIDE = "NAME", "SPEECH", "ASIDE"
 MAX_QUOTE = 300
 
+_LONGEST_SENTENCE = 200
+_CAPITAL = re.compile(r"[a-z,] ([A-Z][a-z])")
 _TOKEN = re.compile(r"[^\W_]++(?:['’]t\b)?|['’](?:s|d|ll|re|ve|m)\b|\.{3,}+|--++|[^\s*_\ufeff]")
 _ENDS = (".", "!", "?")
 _SPELLINGS = {"--": "—", "---": "—", "–": "—", "’": "'", "cannot": "n't"}
@@ -26,6 +28,12 @@ class Sentence:
     spans: tuple[tuple[int, int], ...]
     people: dict[int, str]  # by the place of a NAME, the character whom it surely means
     paragraph: int
+    strangers: bool  # whether it has a capitalised word that may name somebody outside the cast
+
+    @property
+    def is_long(self) -> bool:
+        """The cues look back over a sentence from each name in it, and nothing so long is plain."""
+        return len(self.words) > _LONGEST_SENTENCE
 
     def word(self, at: int) -> str:
         return self.words[at] if 0 <= at < len(self.words) else ""
@@ -102,8 +110,16 @@ class Lines:
         first = 0
         for stop in _stops(words):
             named = {at - first: people[at] for at in range(first, stop) if at in people} if people else {}
-            yield Sentence(tuple(words[first:stop]), tuple(spans[first:stop]), named, paragraph)
+            own = tuple(words[first:stop]), tuple(spans[first:stop])
+            yield Sentence(*own, named, paragraph, self._has_stranger(*own))
             first = stop
+
+    def _has_stranger(self, words: Sequence[str], spans: Sequence[tuple[int, int]]) -> bool:
+        for capital in _CAPITAL.finditer(self.prose, spans[0][0], spans[-1][1]):
+            at = bisect_left(spans, (capital.start(1), 0))
+            if at < len(spans) and spans[at][0] == capital.start(1) and words[at] != NAME:
+                return True
+        return False
 
 
 def _stops(words: Sequence[str]) -> Iterator[int]:

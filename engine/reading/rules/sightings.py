@@ -17,6 +17,9 @@ _LOWER_WORD = re.compile(r"\b[a-z]++")
 _PIECE = re.compile(r"\S+")
 _BEFORE = re.compile(r"(?:([A-Za-z]++)|(\S))[\s_*]*+\Z")
 _AFTER = re.compile(r"[_*]?(['’]s\b)?\s*+(?:[a-z]{2,20}ly\s)?([a-z]++|\S)?")
+_BOUND = re.compile(
+    r"\b(?:go|going|gone|went|return|returned|journey|road|way|sailed|set (?:out|off)|travell?ed|drove|rode|moved) (?:to|for)\s\Z"
+)
 _PRONOUN = re.compile(r"[^.!?\"“”A-Z]{0,70}?\b(?:(he|his|himself)|(she|her|herself))\b")
 _CLOSING = tuple("\"”’'")
 _LONGEST_NAME = 6
@@ -96,7 +99,18 @@ def forms_in(proses: Sequence[str]) -> list[Form]:
                 form.seen.append(Sighting(scene, first, end, offset + first))
                 _note(form, prose, first, end, before if first == start else _before(prose, first))
         offset += len(prose)
-    return list(forms.values())
+    return [form for form in forms.values() if not _is_accident(form, forms)]
+
+
+def _is_accident(form: Form, forms: dict[str, Form]) -> bool:
+    """Whether two names merely stand side by side: `In May Ada left`, `At Dover Ada left`."""
+    if form.titles or len(form.words) != 2 or form.words[0] in naming()["given"] or form.words[1] in naming()["places"]:
+        return False
+    first, second = (forms.get(piece) for piece in form.text.split(" ", 1))
+    placed = form.signs["in"] + form.signs["at"] + form.signs["to"] == len(form.seen)
+    apart = first is not None and second is not None and len(second.seen) > 5 * len(form.seen)
+    somewhere = first is not None and first.signs["in"] + first.signs["at"] > 0.1 * len(first.seen)
+    return form.words[0] == form.words[1] or (apart and (somewhere or (placed and form.words[0] in naming()["months"])))
 
 
 def _before(prose: str, at: int) -> str:
@@ -176,6 +190,11 @@ def _note(form: Form, prose: str, start: int, end: int, before: str) -> None:
             signs["in" if word == "in" else "at"] += 1
         elif word in lists["to_places"]:
             signs["to"] += 1
+            signs["bound"] += bool(_BOUND.search(prose, max(0, start - 20), start))
+        elif word in lists["with_people"]:
+            signs["met"] += 1
+        elif word not in lists["determiners"] and (following.endswith("ed") or following in lists["auxiliaries"]):
+            signs["subject"] += 1
         if before in (",", "") and following in (",", "!", "?", ".") and _is_spoken(prose, start):
             signs["called"] += 1
     if following in lists["kin" if owns else "human"] and (owns or word not in lists["to_places"] | lists["at_places"]):
@@ -184,7 +203,8 @@ def _note(form: Form, prose: str, start: int, end: int, before: str) -> None:
         signs["the"] += 1
     if not _opens(before):
         signs["inside"] += 1
-    if not owns and following in lists["human"] and (pronoun := _PRONOUN.match(prose, end)):
+    verb = following in lists["human"] or following in lists["auxiliaries"] or following.endswith("ed")
+    if not owns and verb and (pronoun := _PRONOUN.match(prose, end)):
         signs["his" if pronoun[1] else "hers"] += 1
 
 

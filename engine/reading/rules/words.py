@@ -54,6 +54,8 @@ def english() -> dict[str, Phrases]:
             lists.setdefault("past", []).append(past)
             lists.setdefault("doing", []).extend(doing)
     lists["deeds"] += lists["voicings"]
+    lists["tags"] = lists["speech"] + lists["voicings"]
+    lists["mortal"] = [entry for name in ("deaths", "past_deaths", "killings", "fatally") for entry in lists[name]]
     return {name: Phrases(entries) for name, entries in lists.items()}
 
 

@@ -1,0 +1,98 @@
+"""The colour of somebody's eyes or hair."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from storygraph.engine.graph.traits import value_words
+from storygraph.engine.reading.rules import cues
+from storygraph.engine.reading.rules.pronouns import Sexes, meant
+from storygraph.engine.reading.rules.sentences import NAME, Sentence
+from storygraph.engine.reading.rules.words import colours, english
+
+_PARTS = {"eyes": "eye", "eyed": "eye", "hair": "hair", "haired": "hair", "curls": "hair", "braid": "hair"}
+_STOPS = ("", ".", ",", ";", ":", "!", "—", "and")
+_LONGEST_LIST = 8  # words
+
+
+class Look(NamedTuple):
+    who: str
+    part: str
+    colour: str
+    at: int
+    changed: bool
+
+
+def looks(scene: Sequence[Sentence], at: int, sexes: Sexes) -> Iterator[Look]:
+    lists, sentence = english(), scene[at]
+    words = sentence.words
+    if _PARTS.keys().isdisjoint(words) or "?" in words:
+        return
+    if any(lists[name].within(words) for name in ("unreal", "earlier", "records", "not_looks")):
+        return
+    for noun, part in ((noun, _PARTS[word]) for noun, word in enumerate(words) if word in _PARTS):
+        first = noun
+        while first and (words[first - 1] in colours(part) or lists["shades"].at(words, first - 1)):
+            first -= 1
+        while words[first] in (",", "and"):
+            first += 1
+        named = [word for word in words[first:noun] if word in colours(part)]
+        stated, changed = _stated(sentence, noun, part)
+        found = [word for word in named or stated if word not in ("dark", "fair")] or named or stated
+        # "Blue-grey" is neither one colour nor the other.
+        if len(found) == 1 and (who := _owner(scene, at, first, noun, sexes)):
+            yield Look(who, part, found[0], noun, changed and not named)
+
+
+def is_news(look: Look, earlier: Sequence[str]) -> bool:
+    """Not `hazel` after `green`: both may be true, and the checker would take them for a conflict."""
+    hues = colours(look.part)
+    for value in earlier:
+        words = value_words(value)
+        theirs = {hue for word in words for hue in hues.get(word, ())}
+        if value_words(look.colour)[0] not in words and (not theirs or theirs & hues[look.colour]):
+            return False
+    return True
+
+
+def has_greyed(look: Look, earlier: Sequence[str]) -> bool:
+    hues = colours("hair")
+    greyed = any("grey" in hues.get(word, ()) for value in earlier for word in value_words(value))
+    return look.part == "hair" and "grey" in hues[look.colour] and bool(earlier) and not greyed
+
+
+def _stated(sentence: Sentence, noun: int, part: str) -> tuple[list[str], bool]:
+    """The colours in `eyes were a pale blue`, and whether the words tell of a change."""
+    lists, words = english(), sentence.words
+    changed = lists["dyeings"].at(words, noun + 1) if part == "hair" else 0
+    if not changed and sentence.word(noun + 1) not in ("was", "were", "is", "are"):
+        return [], False
+    first = stop = noun + 1 + (changed or 1)
+    while sentence.word(stop) in (*colours(part), "a") or lists["shades"].at(words, stop):
+        stop += 1
+    last = max((at for at in range(first, stop) if words[at] in colours(part)), default=None)
+    if last is None or sentence.word(last + 1) not in _STOPS:
+        return [], False
+    return [word for word in words[first:stop] if word in colours(part)], bool(changed)
+
+
+def _owner(scene: Sequence[Sentence], at: int, first: int, noun: int, sexes: Sexes) -> str | None:
+    sentence = scene[at]
+    before = sentence.word(first - 1)
+    if sentence.words[noun] in ("eyed", "haired"):
+        return sentence.people.get(noun + 1)
+    if before in ("'s", "'"):
+        return sentence.people.get(first - 2)
+    if before in ("his", "her"):
+        # In "Mara met her grey eyes" they are another's, so the owner must lead the clause or move them.
+        own = cues.opens_clause(sentence, first - 1) or english()["groomings"].before(sentence.words, first - 1)
+        alone = NAME not in sentence.words[noun:] and not english()["gazes"].within(scene[at - 1].words if at else ())
+        return meant(scene, at, first - 1, sexes, 1) if own and alone else None
+    for verb in range(first - 1, max(0, first - _LONGEST_LIST), -1):
+        word = sentence.words[verb]
+        if word in ("had", "has") and cues.is_plain_subject(sentence, verb - 1):
+            if sentence.words[verb - 1] in ("he", "she"):
+                return meant(scene, at, verb - 1, sexes, 1)
+            return sentence.people.get(verb - 1)
+        if word not in _PARTS and word not in colours("hair") and not english()["shades"].at(sentence.words, verb):
+            return None
+    return None
