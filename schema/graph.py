@@ -105,10 +105,18 @@ class Source(_Projected):
     file = StringProperty(required=True)
     told = IntegerProperty(required=True)
     at = IntegerProperty(required=True)
+    day_bounds = ArrayProperty(IntegerProperty())
+    date_bounds = ArrayProperty(IntegerProperty())
+    count_bounds = ArrayProperty(IntegerProperty())
+    counted_from = StringProperty()
+    line_from = IntegerProperty()
+    days_passed = IntegerProperty()
 
 
 class Bible(Source):
-    """What stands as the story opens."""
+    """What stands as the story opens. It has the bounds of the first present scene."""
+
+    finished = BooleanProperty(required=True)
 
 
 class Scene(Source):
@@ -130,10 +138,7 @@ class Scene(Source):
     when_line = IntegerProperty()
     edited = BooleanProperty(required=True)
     held = IntegerProperty(required=True)
-    day_bounds = ArrayProperty(IntegerProperty(), required=True)
-    date_bounds = ArrayProperty(IntegerProperty(), required=True)
-    count_bounds = ArrayProperty(IntegerProperty(), required=True)
-    counted_from = StringProperty(required=True)
+    unbroken_from = IntegerProperty(required=True)
     instant = StringProperty()
 
     in_chapter = _edge("IN_CHAPTER", "Chapter", "The scene belongs to the chapter.", Edge)
@@ -150,6 +155,17 @@ class Scene(Source):
         percent=IntegerProperty(required=True),
         source_line=IntegerProperty(required=True),
         source_quote=_text(),
+        reworded=_flag(),
+    )
+    marred = _edge("MARRED", "Scene", "Its own prose breaks off, or names a chapter.", CitedEdge, blemish=_text())
+    misspells = _edge(
+        "MISSPELLS",
+        "Character",
+        "The scene has a word that is one slip from their name.",
+        CitedEdge,
+        spelling=_text(),
+        usual=_text(),
+        both=_flag(),
     )
 
 

@@ -42,10 +42,10 @@ def fact(words, **more):
     verb, *ids = words.split()
     if verb in ("precedes", "causes"):
         slots = ["what", "to"]
-    elif verb in ("destroyed", "restored", "revealed", "happens", "thread", "motif"):
+    elif verb in ("destroyed", "restored", "revealed", "happens", "thread", "motif", "put", "found", "cancelled"):
         slots = ["what"]
     else:
-        slots = ["who", "to" if verb in ("moves", "relates") else "what"]
+        slots = ["who", "to" if verb in ("moves", "relates", "meets") else "what"]
     return {"fact": verb, **dict(zip(slots, ids, strict=False)), **{key.rstrip("_"): more[key] for key in more}}
 
 

@@ -5,7 +5,7 @@
 MATCH (who:Entity)-[death:DIES_IN]->(:Source)
 WHERE who.story = $story AND NOT death.stale
 WITH who, death
-MATCH (who)-[act:ACTS_IN|MOVES_TO|USES|ACTS_ON|DIES_IN]->()
+MATCH (who)-[act:ACTS_IN|MOVES_TO|USES|ACTS_ON|DIES_IN|ENTERS|LEAVES|MEETS]->()
 WHERE shown(act) AND before(death, act)
   // A revival excuses the act unless it certainly comes later, or another death certainly undoes it.
   AND NOT EXISTS {

@@ -5,7 +5,7 @@
 
 // The projection finds the runs.
 MATCH (scene:Scene)-[repeat:REPEATS]->(source:Scene)
-WHERE scene.story = $story
+WHERE scene.story = $story AND NOT repeat.reworded
 RETURN repeat.scene AS scene, '' AS cause, repeat.percent AS percent, repeat.words AS words,
   [cite(repeat),
    {scene: source.key, file: source.file, line: repeat.source_line, quote: repeat.source_quote, told: source.told,

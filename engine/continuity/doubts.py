@@ -20,6 +20,8 @@ _SLIGHT = re.compile(
     "their|this|that|these|those|there|here|then|than|with|from|into|out|who|what|when|where|which|said|says|would|"
     "could|will|one|all|any|about|again|already|never|only|same|scene|chapter"
 )
+# Their evidence shows where a fact or a name stands, and says nothing against the passage.
+_PROVE_NOTHING = ("stale-fact", "confusable-names")
 _RARE = 3  # a word in more of a scene's sentences than this points to none of them
 
 
@@ -41,7 +43,7 @@ class Doubts:
         """A doubt that another finding proves becomes a note of that finding."""
         proofs: dict[str | None, list[Finding]] = defaultdict(list)
         for finding in sorted(findings, key=lambda finding: finding.severity):
-            if not finding.doubted and finding.rule != "stale-fact":
+            if not finding.doubted and finding.rule not in _PROVE_NOTHING:
                 for scene in dict.fromkeys([finding.scene, *(item.scene for item in finding.evidence)]):
                     proofs[scene].append(finding)
         notes: dict[str, list[str]] = defaultdict(list)

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, NamedTuple
 
+from storygraph.engine.graph.blemishes import blemishes
 from storygraph.engine.graph.chronology import Chronology, Moment, Paradox, in_days
 from storygraph.engine.graph.kinship import circles_of_descent
 from storygraph.engine.graph.moments import BIBLE_TOLD, SCENE_SPAN, told_of, within_scene
 from storygraph.engine.graph.passages import Passage, find_passages
+from storygraph.engine.graph.reckoning import figures, is_unbroken, reckonings
 from storygraph.engine.graph.repeats import find_repeats
+from storygraph.engine.graph.spelling import Spellings, capitalised, lookalikes
 from storygraph.engine.graph.traits import trait_key, value_words
 from storygraph.engine.length import count_words
 from storygraph.engine.record.folder import digest
@@ -127,6 +130,9 @@ class _Projection:
         self.passages = find_passages(story)
         self.time = Chronology(story, self.passages)
         self.repeats = find_repeats({scene.id: scene.prose for scene in story.scenes.values()})
+        self.reckoned = reckonings(story, self.time.tense, self.time.opens_line)
+        self.spellings = Spellings(self.cast.entities.values(), story.settings.language)
+        self.lookalikes = lookalikes(self.cast.entities.values())
         self.address = {key: Address(self.cast[key].kind.title(), entity) for key, entity in self.cast.ids.items()}
 
     def nodes(self) -> Iterator[Node]:
@@ -137,9 +143,11 @@ class _Projection:
             about = {key: getattr(planned.get(number), key, None) for key in ("title", "summary", "arc")}
             name = about.pop("title") or f"Chapter {number}"
             yield Node(Address("Chapter", str(number)), {"name": name, "number": number, **about})
-        previous = None
+        previous, unbroken_from = None, 0
         for scene in self.story.scenes.values():
-            yield self._scene(scene, previous)
+            if not (previous and scene.facts.when and is_unbroken(scene.facts.when)):
+                unbroken_from = self._told(scene.id)
+            yield self._scene(scene, previous, unbroken_from)
             previous = scene
         paradoxes = [*self.time.paradoxes, *circles_of_descent(chain(*self.passages.values()), self.cast)]
         firsts = {(paradox.scene, paradox.cause): paradox for paradox in reversed(paradoxes)}
@@ -148,6 +156,11 @@ class _Projection:
     def _bible(self) -> Node:
         bible, moment = self.story.bible, self.time.of_scene(None)
         node = Node(_BIBLE, {"name": "the bible", "file": bible.file, "told": BIBLE_TOLD, "at": moment[0]})
+        node.properties["finished"] = self.story.settings.finished
+        # Its ages and deadlines count from the first present scene.
+        if opening := next(iter(self.reckoned), None):
+            clocks = self.time.clocks(opening) | self.reckoned[opening]
+            node.properties |= {name: value for name, value in clocks.items() if name != "instant"}
         for index, route in enumerate(bible.content.routes):
             one, other = (self.address[place] for place in route.between)
             where = {"file": bible.file, "line": bible.line("routes", index)}
@@ -163,6 +176,7 @@ class _Projection:
         node.properties["told"] = self._told(origin.scene)
         if entity.inside:
             node.edges.append(Edge("INSIDE", address, self.address[entity.inside], {}))
+        node.edges += (Edge("NAMED_LIKE", address, self.address[key], {}) for key in self.lookalikes.get(entity.id, ()))
         if entity.kind == "place":
             within = [entity]
             while within[-1].inside:
@@ -192,7 +206,7 @@ class _Projection:
             BIBLE_TOLD if scene is None else told_of(self.story.scenes[scene].chapter, self.story.scenes[scene].number)
         )
 
-    def _scene(self, scene: Scene, previous: Scene | None) -> Node:
+    def _scene(self, scene: Scene, previous: Scene | None, unbroken_from: int) -> Node:
         address, sheet, moment = _source(scene.id), scene.facts, self.time.of_scene(scene.id)
         when = sheet.when or When()
         node = Node(
@@ -218,7 +232,9 @@ class _Projection:
                 "when_line": scene.sheet.line("when") if scene.sheet else None,
                 "edited": scene.edited,
                 "held": len(sheet.held),
+                "unbroken_from": unbroken_from,
                 **self.time.clocks(scene.id),
+                **self.reckoned.get(scene.id, {}),
             },
             [Edge("IN_CHAPTER", address, Address("Chapter", str(scene.chapter)), {})],
         )
@@ -229,11 +245,20 @@ class _Projection:
                 node.edges.append(Edge(edge_type, address, self.address[named], {}))
         node.edges += (edge for passage in self.passages[scene.id] for edge in self._fact(passage, moment))
         node.edges += self._doubts(scene)
+        node.edges += self._slips(scene)
+        return node
+
+    def _slips(self, scene: Scene) -> Iterator[Edge]:
+        """What shows in the prose itself."""
+        address, where = _source(scene.id), {"scene": scene.id, "file": scene.file, "told": self._told(scene.id)}
         if repeat := self.repeats.get(scene.id):
             found = {name: value for name, value in vars(repeat).items() if name != "source"}
-            where = {"scene": scene.id, "file": scene.file, "told": self._told(scene.id), "says": "the repeat"}
-            node.edges.append(Edge("REPEATS", address, _source(repeat.source), found | where))
-        return node
+            yield Edge("REPEATS", address, _source(repeat.source), found | where | {"says": "the repeat"})
+        for blemish in blemishes(scene.prose):
+            yield Edge("MARRED", address, address, blemish._asdict() | where | {"says": "the passage"})
+        for drift in self.spellings.drifts(scene.prose, capitalised(scene.prose)):
+            found = {name: value for name, value in drift._asdict().items() if name != "entity"}
+            yield Edge("MISSPELLS", address, self.address[drift.entity], found | where | {"says": drift.spelling})
 
     def _fact(self, passage: Passage, of_scene: Moment) -> Iterator[Edge]:
         fact, scene, names = passage.fact, passage.origin.scene, self.cast.names
@@ -266,6 +291,13 @@ class _Projection:
         own = {name: getattr(fact, source) for name, source in fields.items()}
         if fact.key and fact.value:
             own |= {"trait_key": trait_key(fact.key), "value_words": value_words(fact.value)}
+        if fact.key or fact.when:
+            own |= figures(fact, self.story.settings.language)
+        if fact.as_:
+            own["role"] = " ".join(value_words(fact.as_))
+        if fact.fact == "meets":
+            # By the ids as written, since someone in disguise is met afresh under their own name.
+            own["pair"] = " ".join(sorted([fact.subject, fact.to or ""]))
         if fact.fact == "learns":
             own = {"untold": False, "teller": names[fact.from_] if fact.from_ else None}
             if fact.from_ and self.cast[fact.from_].kind in ACTORS:

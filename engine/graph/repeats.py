@@ -1,7 +1,8 @@
 """Runs of words that a scene repeats from an earlier one.
 
 Each scene is cut into blocks of half a run. Any shared run holds a whole block of either scene, so it is enough to
-look for one scene's every stretch of that length among the other's blocks.
+look for one scene's every stretch of that length among the other's blocks. A scene that was lightly reworded still
+has a block or two of its source, which is how that is found.
 """
 
 import re
@@ -16,6 +17,8 @@ from storygraph.engine.length import UNSPACED
 
 SHORTEST_RUN = 40
 _BLOCK = SHORTEST_RUN // 2
+_PHRASE = 5  # words that a reworded scene has in a row with its source
+_LEAST_REWORDED = 100
 _TOKEN = re.compile(f"[{UNSPACED}]|[^\\s—–{UNSPACED}]+")
 _PUNCTUATION = re.compile(r"[^\w\s]+|_")
 _ASCII_PUNCTUATION = bytes(code for code in range(128) if _PUNCTUATION.match(chr(code)))
@@ -32,6 +35,7 @@ class Repeat:
     quote: str
     source_line: int
     source_quote: str
+    reworded: bool = False
 
 
 def _words(prose: str) -> list[bytes]:
@@ -57,7 +61,7 @@ def repeat_in(prose: str, hashes: list[int], firsts: Mapping[int, str], earlier:
     words = _words(prose)
     runs = list(_runs(words, hashes, firsts, earlier))
     if not runs:
-        return None
+        return _rewording(prose, words, Counter(filter(None, map(firsts.get, hashes))), earlier)
     given: Counter[str] = Counter()
     for length, _, source, _ in runs:
         given[source] += length
@@ -66,6 +70,22 @@ def repeat_in(prose: str, hashes: list[int], firsts: Mapping[int, str], earlier:
     repeated = len({word for length, start, _, _ in runs for word in range(start, start + length)})
     percent = max(1, repeated * 100 // len(words))
     return Repeat(source, repeated, percent, *_opening(prose, start), *_opening(earlier[source], source_start))
+
+
+def _rewording(prose: str, words: list[bytes], shared: Counter[str], earlier: Mapping[str, str]) -> Repeat | None:
+    """With no run long enough, half of the scene may still be phrases of the one with which it shares most blocks."""
+    [(source, _)] = shared.most_common(1)
+    theirs = {phrase: start for start, phrase in enumerate(_phrases(_words(earlier[source])))}
+    matches = [(start, theirs[phrase]) for start, phrase in enumerate(_phrases(words)) if phrase in theirs]
+    repeated = len({word for start, _ in matches for word in range(start, start + _PHRASE)})
+    if repeated < max(_LEAST_REWORDED, len(words) / 2):
+        return None
+    openings = *_opening(prose, matches[0][0]), *_opening(earlier[source], matches[0][1])
+    return Repeat(source, repeated, repeated * 100 // len(words), *openings, reworded=True)
+
+
+def _phrases(words: list[bytes]) -> Iterator[tuple[bytes, ...]]:
+    return zip(*(words[shift:] for shift in range(_PHRASE)), strict=False)
 
 
 def _runs(

@@ -18,6 +18,7 @@ ENTITIES = [
     {"id": "debt", "kind": "thread", "name": "Who pays", "due": 3},
     {"id": "heron", "kind": "motif", "name": "the heron"},
     {"id": "toll", "kind": "lore", "name": "the toll", "description": "One sack in ten.", "aliases": ["multure"]},
+    {"id": "dara", "kind": "character", "name": "Dara"},
     {"id": "arson", "reveal_in": 1},
     {"id": "inquest", "when": {"day": 9}},
 ]
@@ -27,6 +28,10 @@ FACTS = [
     *map(fact, ["unaware ada arson", "acts_on bram arson", "forgets bram arson", "revealed arson", "happens thaw"]),
     *map(fact, ["precedes thaw auction", "causes auction thaw"]),
     fact("trait ada", key="eyes", value="brown"),
+    *map(fact, ["meets ada bram", "enters ada loft", "leaves ada loft", "cancelled auction"]),
+    *(fact(f"{verb} ledger", in_="loft") for verb in ("put", "found")),
+    *({"fact": "scheduled", "what": "auction", "when": {key: 1901}} for key in ("days", "day", "date")),
+    *(fact("trait ada", key=key, value=value) for key, value in (("age", 30), ("born", 1870))),
     fact("relates ada guild", as_="member"),
     fact("learns ada arson", from_="bram"),
     fact("thread debt", status="introduced"),
@@ -43,7 +48,8 @@ def graph(tmp_path):
     second = scene("b", *FACTS, doubts=[{"quote": "The wheel turned.", "against": "a"}])
     echoes = scene("c", entities=ENTITIES, prose="Rain. " * 50), scene("d", prose="Rain. " * 50, when={"time": "9:00"})
     plan = [{"number": 1, "title": "Water", "summary": "Floods.", "arc": "Spring"}]
-    lay_out(tmp_path, first, second, *echoes, bible=["acts ada"], plan=plan)
+    marred = scene("e", prose="Miss Quill sat down. They told Miss Quil that the\n")
+    lay_out(tmp_path, first, second, *echoes, marred, bible=["acts ada"], plan=plan)
     put(tmp_path, "bible.yaml", (tmp_path / "bible.yaml").read_text() + "routes: [{between: [mill, weir], hours: 2}]\n")
     return open_graph(tmp_path)
 
