@@ -55,7 +55,10 @@ _TOPICS = {
     "stale": "No longer counts",
     "scenes": "Scenes",
 }
-_KINDS = "event, death, revival, possession, destruction, restoration, secret, relation, journey or change"
+_KINDS = (
+    "event, death, revival, possession, destruction, restoration, secret, relation, meeting, journey, appointment "
+    "or change"
+)
 _MOST_EVENTS = 100
 _PERIODS = {"opening": "As the story opens", "backstory": "Backstory", "off-page": "Off the page"}
 

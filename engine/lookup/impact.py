@@ -16,6 +16,8 @@ _ENABLES = {
     "gets": (("uses", "loses"), ("loses",), "{who} gets {what} here, and uses or loses it in"),
     "revives": (("acts", "moves", "uses", "acts_on", "dies"), ("dies",), "{who} comes back here, and acts in"),
     "restored": (("uses", "gets"), ("destroyed",), "{who} is restored here, and is handled in"),
+    "put": (("found",), (), "{who} is left in {what} here, and is found there in"),
+    "scheduled": (("happens", "cancelled"), (), "{who} is arranged here, and is kept or missed in"),
 }
 
 
@@ -52,7 +54,7 @@ def _elsewhere(facts: Iterable[Fact], scene: str) -> tuple[Citation, ...]:
 def _introductions(index: Index, scene: str) -> Iterator[Note]:
     here = index.scenes[scene]
     met = [key for key, entity in index.entities.items() if entity["scene"] == scene]
-    met += [key for fact in index.in_scene[scene] for key in (fact.subject, fact.other)]
+    met += [key for fact in index.in_scene[scene] for key in (fact.subject, fact.other) if key]
     for key in dict.fromkeys(filter(None, [*met, here["place"], here["pov"]])):
         settings = (row for row in index.scenes.values() if key in (row["place"], row["pov"]) and row is not here)
         uses = {row["key"]: index.cite_scene(row["key"]) for row in settings}

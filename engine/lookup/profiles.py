@@ -13,12 +13,20 @@ from storygraph.engine.lookup.naming import find_entity
 from storygraph.engine.lookup.notes import Citation, Note
 from storygraph.engine.lookup.secrets import Secrets
 from storygraph.engine.lookup.vantage import AsOf, Vantage
-from storygraph.engine.lookup.whereabouts import Custody, fate, last_sighting, location, place_in
+from storygraph.engine.lookup.whereabouts import (
+    Custody,
+    fate,
+    last_sighting,
+    location,
+    object_location,
+    place_in,
+    resting_place,
+)
 from storygraph.schema.facts import ACTORS
 from storygraph.schema.when import When
 
 _OFF_PAGE = Lane.OFF_PAGE * LANE_SPAN
-_PASSING = ("acts", "mentioned", "uses", "tells", "motif")
+_PASSING = ("acts", "mentioned", "uses", "tells", "motif", "enters", "leaves")
 
 
 @dataclass(frozen=True)
@@ -147,18 +155,19 @@ def _scenes(vantage: Vantage, key: str) -> Iterator[Note]:
 
 
 def _object(vantage: Vantage, key: str) -> Iterator[Note]:
-    index, (holders, _) = vantage.index, Custody(vantage).holders(key)
-    handled = vantage.so_far(fact for fact in index.touching[key] if fact.verb in ("gets", "loses", "uses", "moves"))
-    placed = [fact for fact in handled if index.setting(fact) or (fact.verb == "moves" and not fact.backstory)]
-    if placed and placed[-1] is handled[-1] and placed[-1].verb == "moves":
-        yield Note("where", f"taken to {index.name(placed[-1].other)}", (placed[-1].citation,), placed[-1].other)
-    elif holders and index.entities[holders[0].subject]["kind"] == "place":
-        yield Note("where", f"at {index.name(holders[0].subject)}", (holders[0].citation,), holders[0].subject)
-    elif placed:
-        place = placed[-1].other if placed[-1].verb == "moves" else index.setting(placed[-1])
-        yield Note("where", f"last seen at {index.name(place)}", (placed[-1].citation,), place)
-    if used := [fact for fact in handled if fact.verb == "uses"]:
+    index = vantage.index
+    yield from object_location(vantage, key)
+    yield from _contents(vantage, key)
+    if used := vantage.so_far(fact for fact in index.upon(key, "uses") if not fact.backstory):
         yield Note("last_used", f"by {index.name(used[-1].subject)}", (used[-1].citation,), used[-1].subject)
+
+
+def _contents(vantage: Vantage, key: str) -> Iterator[Note]:
+    index = vantage.index
+    for thing in dict.fromkeys(fact.subject for fact in index.upon(key, "put", "found", "moves")):
+        is_whole = index.entities[thing]["kind"] == "object" and thing not in vantage.world.gone
+        if is_whole and (lies := resting_place(vantage, thing)) and lies.entity == key:
+            yield Note("contains", index.name(thing), lies.evidence, thing)
 
 
 def _place(vantage: Vantage, key: str) -> Iterator[Note]:
@@ -167,6 +176,7 @@ def _place(vantage: Vantage, key: str) -> Iterator[Note]:
         yield Note("inside", ", in ".join(map(index.name, outer)), entity=outer[0])
     for inner in (row for row in index.entities.values() if row["inside"] == key):
         yield Note("contains", inner["name"], entity=inner["key"])
+    yield from _contents(vantage, key)
     for route in vantage.world.ask("routes"):
         for here, there in ((route["one"], route["other"]), (route["other"], route["one"])):
             if here in index.around(key) and there not in index.around(key):
@@ -176,14 +186,15 @@ def _place(vantage: Vantage, key: str) -> Iterator[Note]:
     for who, entity in index.entities.items():
         last = last_sighting(vantage, who) if entity["kind"] in ACTORS and who not in vantage.world.gone else None
         if last and key in index.around(place := place_in(vantage, last)):
-            topic = "bound_here" if last.other else "here" if last.scene == vantage.scene else "last_seen_here"
-            says = entity["name"] + (f", {'for' if last.other else 'at'} {index.name(place)}" if place != key else "")
+            bound = last.verb == "moves"
+            topic = "bound_here" if bound else "here" if last.scene == vantage.scene else "last_seen_here"
+            says = entity["name"] + (f", {'for' if bound else 'at'} {index.name(place)}" if place != key else "")
             yield Note(topic, says, (last.citation,), who, certain=topic == "here")
 
 
 def _event(vantage: Vantage, key: str) -> Iterator[Note]:
     index, event = vantage.index, vantage.index.entities[key]
-    tellings = index.by(key, "happens")
+    tellings, arranged = index.by(key, "happens"), vantage.so_far(index.by(key, "scheduled", "cancelled"))
     if event["at"] < _OFF_PAGE:
         shown = next(fact for fact in tellings if not fact.past)
         passed, ahead = vantage.has_passed(shown.at), vantage.is_ahead(shown)
@@ -193,6 +204,8 @@ def _event(vantage: Vantage, key: str) -> Iterator[Note]:
             yield Note("where", f"at {index.name(place)}", (shown.citation,), place)
     elif recalled := vantage.so_far(tellings):
         yield Note("state", "has happened, off the page", (recalled[0].citation,))
+    elif arranged and arranged[-1].verb == "cancelled":
+        yield Note("state", "called off or missed", (arranged[-1].citation,))
     elif _is_behind(vantage, key):
         yield Note("state", "has happened, off the page", (cite(event),))
     elif vantage.scene and is_among(index.scenes[vantage.scene]["at"], event["earlier"]):
@@ -201,6 +214,7 @@ def _event(vantage: Vantage, key: str) -> Iterator[Note]:
         yield Note("state", "off the page; whether it has happened yet is unknown", certain=False)
     if event["timing"]:
         yield Note("when", event["timing"], (cite(event),))
+    yield from (Note("when", index.says(fact), (fact.citation,)) for fact in arranged if fact.verb == "scheduled")
     for link in (fact for fact in index.touching[key] if fact.verb in ("precedes", "causes")):
         yield Note("order", index.says(link), (link.citation,), link.other if link.subject == key else link.subject)
 

@@ -21,12 +21,17 @@ KIND_OF_VERB = {
     "revives": "revival",
     "gets": "possession",
     "loses": "possession",
+    "put": "possession",
+    "found": "possession",
     "destroyed": "destruction",
     "restored": "restoration",
     "learns": "secret",
     "forgets": "secret",
     "relates": "relation",
+    "meets": "meeting",
     "moves": "journey",
+    "scheduled": "appointment",
+    "cancelled": "appointment",
     "trait": "change",
 }
 _UNDOING = ("dies", "revives", "loses", "destroyed", "restored", "forgets", "trait")

@@ -23,12 +23,13 @@ class Vantage:
     def __init__(self, index: Index, at: str | None = None) -> None:
         self.index = index
         self.scene: str | None
+        now: Row
         if at is not None:
             self.scene = find_scene(index.graph.story, at)
             row = index.scenes[self.scene]
             end = row["at"] + SCENE_SPAN
             earlier = within_scene(row["earlier"], row["at"], end)
-            now = row | {"at": end, "earlier": earlier, "told": row["told"] + SCENE_SPAN}
+            now = {**row, "at": end, "earlier": earlier, "told": row["told"] + SCENE_SPAN}
         else:
             sequence = index.sequence
             self.scene = index.keys[sequence.now.index] if sequence.now else None

@@ -10,7 +10,8 @@ from storygraph.engine.lookup.notes import Note
 from storygraph.engine.lookup.vantage import Vantage
 
 _ENDS, _MENDS = ("dies", "destroyed"), ("revives", "restored")
-_HERE = ("acts", "moves", "dies")
+_STEPS = ("moves", "enters", "leaves")
+_SETTLED = {"moves": "taken to", "put": "left in", "found": "found in"}
 
 
 def fate(vantage: Vantage, key: str) -> tuple[bool | None, Note]:
@@ -51,12 +52,21 @@ def fate(vantage: Vantage, key: str) -> tuple[bool | None, Note]:
 def last_sighting(vantage: Vantage, key: str) -> Fact | None:
     """A flashback that was told last is not where anyone was last; nor is the place that they have left."""
     index = vantage.index
-    seen = (fact for fact in index.by(key, *_HERE) if not fact.backstory and vantage.has_passed(fact.at))
-    return max(seen, key=lambda fact: (index.ranks[fact.scene], fact.verb == "moves", fact.told), default=None)
+    signs = index.by(key, "acts", "dies", *_STEPS)
+    seen = vantage.so_far(fact for fact in signs if not fact.backstory)
+    steps = [fact for fact in seen if fact.verb in _STEPS and fact.scene == seen[-1].scene]
+    # Going out of the door adds nothing to having set out for somewhere else.
+    while len(steps) > 1 and (steps[-2].verb, steps[-1].verb) == ("moves", "leaves"):
+        if steps[-1].other in index.around(steps[-2].other):
+            break
+        steps.pop()
+    return next(reversed(steps or seen), None)
 
 
 def place_in(vantage: Vantage, sighting: Fact | None) -> str | None:
-    return sighting and (sighting.other or vantage.index.setting(sighting))
+    if sighting is None or sighting.verb == "leaves":
+        return None
+    return sighting.other or vantage.index.setting(sighting)
 
 
 def location(vantage: Vantage, key: str) -> Note:
@@ -64,6 +74,8 @@ def location(vantage: Vantage, key: str) -> Note:
     if not last or not (last.scene or last.other):
         return Note("where", "unknown: not on stage in any scene known to be this early", certain=False)
     place, here = place_in(vantage, last), last.scene == vantage.scene
+    if last.verb == "leaves":
+        return Note("where", f"left {index.name(last.other)}; for where is unknown", (last.citation,), certain=False)
     if not place:
         placed = vantage.so_far(fact for fact in index.by(key, "acts") if index.setting(fact))
         says = f"unknown: {'this' if here else 'their last'} scene names no place"
@@ -72,8 +84,44 @@ def location(vantage: Vantage, key: str) -> Note:
         says += f"; before that, {index.name(index.setting(placed[-1]))}"
         return Note("where", says, (last.citation, placed[-1].citation), certain=False)
     name, *outer = map(index.name, index.around(place))
-    lead = "left for" if last.other else "at" if here else "last seen at"
+    lead = "left for" if last.verb == "moves" else "at" if here else "last seen at"
     return Note("where", f"{lead} {name}{f', in {outer[0]}' if outer else ''}", (last.citation,), place)
+
+
+def last_handled(vantage: Vantage, thing: str) -> Fact | None:
+    """The last fact that shows where an object is. Backstory has no sure place among those, so it is left out."""
+    index = vantage.index
+    facts = (fact for fact in index.touching[thing] if not fact.backstory)
+    handled = (
+        fact
+        for fact in facts
+        if (fact.verb in _SETTLED and fact.subject == thing)
+        or (fact.verb in ("gets", "loses", "uses") and fact.other == thing)
+    )
+    return next(reversed(vantage.so_far(handled)), None)
+
+
+def resting_place(vantage: Vantage, thing: str) -> Note | None:
+    """The place or the container in which an object lies, if nobody has touched it since it came there."""
+    index, last = vantage.index, last_handled(vantage, thing)
+    if last and last.verb in _SETTLED:
+        return Note("where", f"{_SETTLED[last.verb]} {index.name(last.other)}", (last.citation,), last.other)
+    if last and last.verb == "gets" and index.entities[last.subject]["kind"] == "place":
+        return Note("where", f"at {index.name(last.subject)}", (last.citation,), last.subject)
+    return None
+
+
+def object_location(vantage: Vantage, thing: str) -> Iterator[Note]:
+    index, known = vantage.index, resting_place(vantage, thing)
+    touches = vantage.so_far(fact for fact in index.upon(thing, "gets", "loses", "uses") if index.setting(fact))
+    if not known and touches:
+        place = index.setting(touches[-1])
+        known = Note("where", f"last seen at {index.name(place)}", (touches[-1].citation,), place)
+    yield from filter(None, [known])
+    last, stowed = last_handled(vantage, thing), vantage.so_far(f for f in index.by(thing, "put") if f.backstory)
+    if stowed and not (last and stowed[-1].is_before(last)) and not (known and known.entity == stowed[-1].other):
+        says = f"had been left in {index.name(stowed[-1].other)}" + (", perhaps before that" if last else "")
+        yield Note("where", says, (stowed[-1].citation,), stowed[-1].other, certain=not last)
 
 
 class Custody:
@@ -127,7 +175,9 @@ class Custody:
             names = listed(index.name(hold.subject) for hold in others) if others else ""
             if own := next((hold for hold in holders if hold.subject == who), None):
                 doubt = f", unless {names} had it later" if rivals else f", shared with {names}" if others else ""
-                yield Note("holds", name + doubt, (own.citation,), thing, certain=not rivals)
+                lies = resting_place(self._vantage, thing)
+                says, evidence = (f"{name}, {lies.says}", lies.evidence) if lies else (name, ())
+                yield Note("holds", says + doubt, (own.citation, *evidence), thing, certain=not rivals)
             elif end := self._vantage.world.gone.get(thing):
                 says = f"{name}: {'dead' if end['verb'] == 'dies' else 'destroyed'}"
                 yield Note("once_held", says, (index.told[end["told"]].citation,), thing)
