@@ -78,7 +78,13 @@ for command in (
     browsing.compose,
     revising.sync,
     revising.review,
+    history.save,
+    history.history,
+    history.diff,
     history.undo,
+    history.redo,
+    history.restore,
+    history.rewind,
     cost.cost,
 ):
     app.command()(command)

@@ -195,6 +195,7 @@ class SceneFacts(Part):
     facts: _Facts = ()
     doubts: tuple[Doubt, ...] = ()
     held: tuple[HeldFact, ...] = ()
+    dropped: _Facts = ()  # struck out by the author, so that no reader brings them back
     read: Stamp | None = None
 
 

@@ -1,9 +1,11 @@
 """A new reading takes the place of the last one, and of nothing that the author wrote, corrected or deleted."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 from typing import Any
 
 from storygraph.engine.reading.sanity import released
+from storygraph.engine.record.links import relinked
 from storygraph.engine.record.marks import mark
 from storygraph.engine.record.quotes import Page, bare
 from storygraph.engine.record.story import prose_digest
@@ -26,10 +28,7 @@ def stamped(sheet: SceneFacts) -> set[str]:
 def amended(sheet: SceneFacts, **changes: object) -> SceneFacts:
     """The sheet with changes that count as a reader's, not the author's."""
     changed = sheet.model_copy(update=changes)
-    if not sheet.read:
-        return changed
-    marks = " ".join(sorted(stamped(sheet) | (marks_of(changed) - marks_of(sheet))))
-    return changed.model_copy(update={"read": sheet.read.model_copy(update={"marks": marks})})
+    return with_marks(changed, stamped(sheet) | (marks_of(changed) - marks_of(sheet)))
 
 
 def authors_part(sheet: SceneFacts) -> SceneFacts:
@@ -44,16 +43,31 @@ def authors_part(sheet: SceneFacts) -> SceneFacts:
         entities=sheet.entities,
         facts=tuple(fact for fact in sheet.facts if mark(fact) not in marks),
         doubts=tuple(doubt for doubt in sheet.doubts if mark(doubt) not in marks),
+        dropped=sheet.dropped,
     )
 
 
-def merged(old: SceneFacts, new: SceneFacts, by: str, prose: str) -> SceneFacts:
+def with_marks(sheet: SceneFacts, marks: set[str]) -> SceneFacts:
+    if not sheet.read:
+        return sheet
+    return sheet.model_copy(update={"read": sheet.read.model_copy(update={"marks": " ".join(sorted(marks))})})
+
+
+def merged(old: SceneFacts, new: SceneFacts, by: str, prose: str, ids: Mapping[str, str] | None = None) -> SceneFacts:
+    """`ids` gives the entity that each declared id stands for, so that a correction outlasts a merge."""
     page, own = Page(prose), authors_part(old)
     deleted = stamped(old) - marks_of(old)
-    standing = [fact for fact in own.facts if not fact.quote or page.find(fact.quote)]
+    joined = {key: entity for key, entity in (ids or {}).items() if key != entity}
+    standing = [relinked(fact, joined) for fact in own.facts if not fact.quote or page.find(fact.quote)]
+    dropped = [relinked(fact, joined) for fact in old.dropped]
+    spared = {_matter(relinked(fact, joined)) for fact in old.facts} if dropped else set()
 
-    def is_welcome(fact: Fact) -> bool:
-        return not {mark(fact), mark(fact, "held")} & deleted and not any(_corrects(kept, fact) for kept in standing)
+    def is_welcome(read: Fact) -> bool:
+        fact = relinked(read, joined)
+        marks = {mark(spelt, key) for spelt in _spellings(fact, joined) for key in ("", "held")}
+        if marks & deleted or any(_corrects(kept, fact) for kept in standing):
+            return False
+        return not any(_repeats(gone, fact, page, _matter(gone) in spared) for gone in dropped)
 
     still_held = [held for held in old.held if held.quote and page.find(held.quote)]
     waiting = {released(held): held for held in (*new.held, *still_held)}
@@ -66,22 +80,37 @@ def merged(old: SceneFacts, new: SceneFacts, by: str, prose: str) -> SceneFacts:
         by=own.by,
         summary=own.summary or new.summary,
         entities=tuple(dict.fromkeys((*own.entities, *new.entities))),
-        facts=tuple(woven(own.facts, fresh, page)),
+        facts=tuple(woven(own.facts, fresh, page, _places(old, page))),
         doubts=tuple(dict.fromkeys((*own.doubts, *(doubt for doubt in new.doubts if mark(doubt) not in deleted)))),
         held=tuple(held for fact, held in waiting.items() if held in still_held or is_welcome(fact)),
+        dropped=old.dropped,
     )
     marks = (marks_of(sheet) - (marks_of(own) - stamped(old))) | deleted
     return sheet.model_copy(update={"read": Stamp(by=by, prose=prose_digest(prose), marks=" ".join(sorted(marks)))})
 
 
-def woven(kept: Iterable[Fact], added: Iterable[Fact], page: Page) -> list[Fact]:
-    """Two lists as one, each in its own order, interleaved by where their quotes stand."""
+def _places(sheet: SceneFacts, page: Page) -> dict[Fact, int]:
+    """A fact without a quote stays behind the reader's facts that it follows: a death must not move before them."""
+    marks, places, last = stamped(sheet), {}, 0
+    final = max((index for index, fact in enumerate(sheet.facts) if mark(fact) in marks), default=len(sheet.facts))
+    for index, fact in enumerate(sheet.facts):
+        if fact.quote:
+            last = span.end if (span := page.find(fact.quote)) else last
+        elif last:
+            places[fact] = len(page.text) if index > final else last
+    return places
+
+
+def woven(
+    kept: Iterable[Fact], added: Iterable[Fact], page: Page, places: Mapping[Fact, int] | None = None
+) -> list[Fact]:
+    """Two lists as one, each in its own order, interleaved by where their quotes stand, or else by their `places`."""
 
     def placed(facts: Iterable[Fact], unquoted: int) -> list[tuple[int, Fact]]:
         positions = []
         for fact in facts:
             span = page.find(fact.quote or "")
-            positions.append((unquoted := span.start if span else unquoted, fact))
+            positions.append((unquoted := span.start if span else (places or {}).get(fact, unquoted), fact))
         return positions[::-1]
 
     ours, theirs = placed(kept, 0), placed(added, len(page.text))
@@ -95,5 +124,25 @@ def _corrects(authors: Fact, read: Fact) -> bool:
     """The author has had their say on this passage, or on this very matter."""
     if authors.quote and bare(authors.quote) == bare(read.quote or ""):
         return authors.fact == read.fact or authors.subject == read.subject
-    matter = ("fact", "subject", "what", "to", "key", "as_")
-    return all(getattr(authors, key) == getattr(read, key) for key in matter)
+    return _matter(authors) == _matter(read)
+
+
+def _matter(fact: Fact) -> tuple[str | None, ...]:
+    return fact.fact, fact.subject, fact.other or None, fact.key and fact.key.lower(), fact.as_ and fact.as_.lower()
+
+
+def _repeats(dropped: Fact, read: Fact, page: Page, has_twin: bool) -> bool:
+    """The same thing, from whatever passage; but only from this one if the author left a `twin` of it standing."""
+    if _matter(dropped) != _matter(read) or (dropped.mode or "real") != (read.mode or "real"):
+        return False
+    one, other = page.find(dropped.quote or ""), page.find(read.quote or "")
+    if one and other and one.start < other.end and other.start < one.end:
+        return True
+    return not has_twin and ((dropped.value or "").lower(), dropped.status) == ((read.value or "").lower(), read.status)
+
+
+def _spellings(fact: Fact, joined: Mapping[str, str]) -> Iterator[Fact]:
+    """The fact under each id that its entities have had."""
+    named = list({entity for _, entity, _ in fact.references()})
+    choices = ([entity, *(key for key in joined if joined[key] == entity)] for entity in named)
+    return (relinked(fact, dict(zip(named, chosen, strict=True))) for chosen in product(*choices))

@@ -14,12 +14,13 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString, SingleQuotedScala
 from storygraph.engine.errors import BadInput
 from storygraph.engine.record.documents import read_yaml
 from storygraph.engine.record.folder import WAIVERS
+from storygraph.engine.record.retyping import comments_in, retyped, with_comments
+from storygraph.schema.facts import Fact
 from storygraph.schema.fields import Part
 from storygraph.schema.plan import Plan, PlannedChapter
 from storygraph.schema.waivers import Waiver, Waivers
 
 _PLAIN = re.compile(r"\w[\w .'’()/-]*(?<! )")
-_QUOTED_OR_COMMENT = re.compile(r""""(?:[^"\\]|\\.)*"|(?<!\w)'[^']*'|(?<!\S)(#.*)""")
 
 
 def rewritten(new: Part, file: str, text: str = "") -> str:
@@ -34,18 +35,22 @@ def rewritten(new: Part, file: str, text: str = "") -> str:
         return stream.getvalue()
 
     old = read_yaml(type(new), file, text.encode()).content
-    # Anchors, merge keys and blank entries can make an edit in place mean something else, so it is read back.
-    with suppress(YAMLError, BadInput, ValueError):
+
+    def edited() -> str:
         if (document := yaml.load(text)) is None:
-            edited = (text.rstrip() + "\n\n").lstrip() + dumped(_node(new, flow=False))
-        else:
-            _edit(document, old, new)
-            edited = dumped(document)
-            # ruamel ties a comment to the entry above it, and would drop it with that entry.
-            comments = (line.strip() for line in text.splitlines() if line.lstrip().startswith("#"))
-            edited += "".join(f"{comment}\n" for comment in comments if comment not in edited)
-        if read_yaml(type(new), file, edited.encode()).content == new:
-            return edited
+            return (text.rstrip() + "\n\n").lstrip() + dumped(_node(new, flow=False))
+        _edit(document, old, new)
+        # ruamel ties a comment to the entry above it, and would drop it with that entry.
+        return with_comments(dumped(document), text)
+
+    def typed_over() -> str | None:
+        return retyped(text, old.as_written(), new.as_written()) if text.strip() else None
+
+    # Anchors, merge keys and blank entries can make an edit in place mean something else, so each is read back.
+    for attempt in (typed_over, edited, lambda: with_comments(dumped(_node(new, flow=False)), text)):
+        with suppress(YAMLError, BadInput, ValueError, IndexError, TypeError):
+            if (result := attempt()) and read_yaml(type(new), file, result.encode()).content == new:
+                return result
     return dumped(_node(new, flow=False))
 
 
@@ -72,8 +77,7 @@ def with_waiver(text: str, waiver: Waiver) -> str:
         if read_yaml(Waivers, WAIVERS, edited.encode()).content.root == wanted:
             return edited
     # A list in brackets cannot be added to by a line, so it is written out under its comments.
-    comments = filter(None, _QUOTED_OR_COMMENT.findall(text))
-    return "".join(f"{comment}\n" for comment in comments) + "".join(map(line, wanted))
+    return "".join(f"{comment}\n" for comment in comments_in(text)) + "".join(map(line, wanted))
 
 
 def _fields(part: Part) -> dict[str, Any]:
@@ -112,12 +116,22 @@ def _edit(mapping: Any, old: Part, new: Part) -> None:
             mapping[key] = _node(value)
 
 
+def _identity(entry: Any) -> Any:
+    """What shows that two entries are versions of one, which is then edited where it stands."""
+    if isinstance(entry, Fact) and entry.quote:
+        return entry.fact, entry.quote
+    return entry.number if isinstance(entry, PlannedChapter) else getattr(entry, "id", entry)
+
+
 def _edit_list(sequence: Any, old: tuple[Any, ...], new: tuple[Any, ...]) -> None:
-    for tag, start, end, new_start, new_end in reversed(SequenceMatcher(None, old, new, autojunk=False).get_opcodes()):
-        if tag == "replace" and end - start == new_end - new_start == 1 and isinstance(old[start], PlannedChapter):
-            _edit(sequence[start], old[start], new[new_start])
-        elif tag != "equal":
-            for index in reversed(range(start, end)):
-                del sequence[index]
-            for entry in reversed(new[new_start:new_end]):
-                sequence.insert(start, _node(entry))
+    steps = SequenceMatcher(None, [*map(_identity, old)], [*map(_identity, new)], autojunk=False).get_opcodes()
+    for tag, start, end, new_start, new_end in reversed(steps):
+        if tag == "equal":
+            for index, entry in enumerate(new[new_start:new_end], start):
+                if entry != old[index]:
+                    _edit(sequence[index], old[index], entry)
+            continue
+        for index in reversed(range(start, end)):
+            del sequence[index]
+        for entry in reversed(new[new_start:new_end]):
+            sequence.insert(start, _node(entry))
