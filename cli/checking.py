@@ -1,7 +1,7 @@
 """Commands that read the graph and call no model."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -9,6 +9,9 @@ from storygraph.cli.findings import print_findings, print_idle, print_lines, pri
 from storygraph.cli.options import AsJson, story_folder
 from storygraph.cli.screen import counted, out, plain, print_json
 from storygraph.engine.errors import BadInput
+
+if TYPE_CHECKING:
+    from storygraph.engine.continuity.checker import ConstraintChecker
 
 
 def check(
@@ -35,13 +38,18 @@ def check(
 def _check_story(folder: Path, form: str) -> bool:
     """Whether an error stands."""
     from storygraph.engine.continuity.checker import ConstraintChecker
-    from storygraph.engine.continuity.findings import errors_in
     from storygraph.engine.graph.story_graph import open_graph
 
-    checker = ConstraintChecker(open_graph(folder))
+    return print_check(ConstraintChecker(open_graph(folder)), form)
+
+
+def print_check(checker: "ConstraintChecker", form: str, **more: object) -> bool:
+    """Whether an error stands. `more` joins the JSON document."""
+    from storygraph.engine.continuity.findings import errors_in
+
     findings, idle = checker.findings(), checker.idle_waivers()
     if form == "json":
-        about = {"idle_waivers": [vars(waiver) for waiver in idle], **vars(checker.unchecked())}
+        about = {"idle_waivers": [vars(waiver) for waiver in idle], **vars(checker.unchecked()), **more}
         print_json({"findings": [finding.as_json() for finding in findings], **about})
     elif form == "line":
         print_lines(findings, idle)

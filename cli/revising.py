@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from storygraph.cli.checking import check
-from storygraph.cli.findings import print_findings
+from storygraph.cli.checking import print_check
+from storygraph.cli.findings import print_findings, tally
 from storygraph.cli.options import AsJson, Model, Reader, story_folder
 from storygraph.cli.screen import aside, counted, out, plain, print_json
 
@@ -23,9 +23,14 @@ def sync(
     from storygraph.cli.progress import watch
     from storygraph.engine.writing.syncing import sync
 
-    scenes = watch(sync(story_folder(ctx), model, reader, named or ()), as_json)
-    aside.print(f"Read {counted(len(scenes), 'scene')}.")
-    check(ctx, as_json)
+    synced = watch(sync(story_folder(ctx), model, reader, named or ()), as_json)
+    aside.print(f"Read {counted(len(synced.scenes), 'scene')}.")
+    new = [finding.id for finding in synced.new]
+    has_errors = print_check(synced.checker, "json" if as_json else "text", read=synced.scenes, new=new)
+    if new and not as_json:
+        broken = dict.fromkeys(finding.scene or finding.evidence[0].file for finding in synced.new)
+        out.print(plain(f"New with this reading: {tally(synced.new)} See {', '.join(broken)}."))
+    raise typer.Exit(1 if has_errors else 0)
 
 
 def review(

@@ -110,8 +110,9 @@ def bring_in(folder: Path, proposal: Proposal) -> Work[StoryGraph]:
             commit(folder, f"import {proposal.name.encode(errors='replace').decode()}", files)
         if proposal.reader == "model" and proposal.unread:
             return (yield from read_scenes(open_graph(folder), proposal.unread, proposal.models, "model"))
-        yield from refresh_notes(folder)
-        return open_graph(folder)
+        graph = open_graph(folder)
+        yield from refresh_notes(folder, graph)
+        return graph
 
 
 def _with(basis: Files, files: Mapping[str, str | bytes]) -> Files:

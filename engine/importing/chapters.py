@@ -1,7 +1,8 @@
 """Which of a file's possible headings really begin chapters, and what is left over as front and back matter."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 from storygraph.engine.importing.blocks import Block, ends_sentence, in_capitals, unstyled
 from storygraph.engine.importing.headings import MATTER, NAMED, heading_in
@@ -130,16 +131,17 @@ def _as_one(book: Divided, body: list[Block], alone: bool) -> None:
 
 def _close(book: Divided) -> None:
     """What follows `THE END`, or a heading such as `Acknowledgments`, in the last chapter."""
-    last = book.chapters[-1]
-    for index, block in enumerate(last.blocks):
-        if index and (found := heading_in(block.text)):
-            is_set_as_heading = (
-                block.level or block.prominent or not ends_sentence(block.text) or in_capitals(block.text)
-            )
-            if found.kind in ("end", "back", "contents") and is_set_as_heading:
-                cut = index + (found.kind == "end")
-                # A story may quote such a line, and go on.
-                if words_in(last.blocks[cut:]) < 300 or block.level or block.prominent or found.kind != "end":
-                    book.back[:0] = last.blocks[cut:]
-                    book.chapters[-1] = replace(last, blocks=last.blocks[:cut])
-                    return
+    blocks = book.chapters[-1].blocks
+    for index, (above, block) in enumerate(pairwise(blocks), 1):
+        found = heading_in(block.text)
+        if not found or found.kind not in ("end", "back", "contents") or above.text[-1:] in (":", "：", ","):
+            continue
+        cut, stands_out = index + (found.kind == "end"), block.level or block.prominent
+        if not stands_out:
+            # A story may hold such a line, and go on.
+            words = sum(words_in(chapter.blocks) for chapter in book.chapters)
+            most = 300 if found.kind == "end" else max(300, words // 4)
+            if (ends_sentence(block.text) and not in_capitals(block.text)) or words_in(blocks[cut:]) > most:
+                continue
+        book.back[:0], blocks[cut:] = blocks[cut:], []
+        return

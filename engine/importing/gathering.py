@@ -42,6 +42,7 @@ class Source:
     path: Path
     name: str  # within the folder that was named
     chapter: str | None = None  # files that share this are the scenes of one chapter
+    is_named: bool = False  # by the author, and not found in a folder
 
 
 @dataclass
@@ -67,7 +68,7 @@ def gather(paths: Sequence[Path], story: Path) -> Gathered:
         named.sort(key=lambda path: [_place(part) for part in path.with_suffix("").parts])
     for path in named:
         if not path.is_dir():
-            gathered.sources.append(Source(path, path.name, _chapter_of(Path(path.name))))
+            gathered.sources.append(Source(path, path.name, _chapter_of(Path(path.name)), is_named=True))
         elif _is_narracode(path):
             _add_project(gathered, path)
         elif (path / SETTINGS).is_file() and path.resolve() != story.resolve():

@@ -3,9 +3,12 @@
 import re
 import tomllib
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
+from typing import TypeAlias
 
 from storygraph.engine.importing.blocks import in_capitals, unstyled
 
@@ -15,6 +18,10 @@ NAMED = ("prologue", "epilogue", "interlude")
 MATTER = ("contents", "front", "back")
 COUNTER_LANGUAGES = ("zh", "ja", "ko")
 
+# The kind of heading, its pattern, and the values of its number words.
+_Form: TypeAlias = tuple[str, re.Pattern[str], dict[str, int]]
+
+_LONGEST_LABEL = 60
 _ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 _LETTERS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 _HANGUL = str.maketrans("일이삼사오육칠팔구십백两", "一二三四五六七八九十百二")
@@ -40,17 +47,17 @@ def languages() -> dict[str, dict[str, str]]:
 
 
 def heading_in(text: str) -> Heading | None:
-    return _heading_in(text) if len(text) <= LONGEST else None
+    # A dash opens speech in many languages.
+    is_spoken = text[:1] in '“‘"«»„「『' or (text[:1] in "-–—" and text[-1:] not in "-–—")
+    return None if is_spoken or len(text) > LONGEST else _heading_in(text)
 
 
 @lru_cache(maxsize=4096)
 def _heading_in(text: str) -> Heading | None:
     line = unicodedata.normalize("NFC", unstyled(text)).lstrip("-–—=~【〈《[(（ ")
     line = re.sub("[\u200b-\u200f\u064b-\u0652\u0640]", "", line)
-    folded, places = _folded(line)
-    # A dash opens speech in many languages.
-    is_spoken = text.lstrip()[:1] in "-–—" and text.rstrip()[-1:] not in "-–—"
-    for kind, pattern, values in () if is_spoken else _patterns():
+    folded, places = _folded(line[:_LONGEST_LABEL])
+    for kind, pattern, values in _forms(folded):
         if not (found := pattern.match(folded)):
             continue
         rest = line[places[found.end()] :]
@@ -87,7 +94,7 @@ def _folded(text: str) -> tuple[str, list[int]]:
     """Without case, accents or width; and where in `text` each character of that came from."""
     if text.isascii():
         return text.lower(), list(range(len(text) + 1))
-    pieces = [_folded_character(character) for character in text]
+    pieces = list(map(_folded_character, text))
     return "".join(pieces), [index for index, piece in enumerate(pieces) for _ in piece] + [len(text)]
 
 
@@ -101,44 +108,78 @@ def _any_of(words: str) -> str:
     return "|".join(sorted(map(re.escape, _folded(words)[0].split("|")), key=len, reverse=True))
 
 
+def _forms(folded: str) -> Iterator[_Form]:
+    """The surest first. Most lines hold none of the words, so few patterns are ever compiled or tried."""
+    words = re.findall(r"[^\s\d.,:;_#()—–-]+", folded)[:6]
+    for code, kind in sorted({form for word in words for form in _keywords().get(word, ())}):
+        yield from _labelled(code, kind)
+    if not folded.isascii() and (folded[0] in "第제" or folded[0].isdecimal()):
+        yield from (_counted(code, kind) for code in COUNTER_LANGUAGES for kind in ("chapter", "part", "scene"))
+    yield from _unlabelled()
+    if re.match(r"[^ .:—]+(?: [^ .:—]+){0,3}(?:$| ?[.:—–-])", folded):
+        yield from (_spelt_alone(code) for code in languages() if folded.startswith(_openings(code)))
+
+
 @cache
-def _patterns() -> list[tuple[str, re.Pattern[str], dict[str, int]]]:
-    """The surest first. Each comes with the values of its number words."""
-    numbered: list[tuple[str, str, dict[str, int]]] = []
-    bare = [
-        ("numeral", rf"(?P<number>\d{{1,4}}|{_ROMAN}|[{_HAN}]{{1,5}})(?=$|[ )、]|[.:](?!\d)|--|—)", dict[str, int]())
-    ]
+def _keywords() -> dict[str, list[tuple[str, str]]]:
+    """The languages and kinds of heading in which each word goes with a number."""
+    found = defaultdict(list)
     for code, words in languages().items():
-        kinds = [(kind, _any_of(words[kind])) for kind in NUMBERED if kind in words]
-        if code in COUNTER_LANGUAGES:
-            number = rf"(?P<number>\d{{1,5}}|[{_HAN}]{{1,8}}|(?<=[제 ])[일이삼사오육칠팔구십백]{{1,5}})"
-            lead = "(?:제 ?)?" if code == "ko" else "第 ?"
-            # Chinese may run the title on, but 第三回合 is the third round of a fight.
-            after = r"(?!\w)" if code == "ko" else r"(?:(?!\w)|(?<=章)(?=\w{1,12}$))"
-            numbered += [(kind, rf"{lead}{number} ?(?:{word}){after}", {}) for kind, word in kinds]
-            continue
-        values = _values(words)
-        stem, join = _any_of("|".join(values)), _any_of(words.get("joins", "-"))
-        spelt = (
-            rf"(?:(?:{join}) ?)?(?:{stem})(?:(?:[ -]|{join}){{0,4}}(?:{stem})){{0,4}}(?:{_any_of(words['endings'])})?"
-        )
-        for kind, word in kinds:
-            numbered.append(
-                (kind, rf"(?:{word})[ ._#-]*(?P<number>\d{{1,5}}[a-z]?|(?<=\W)(?:{spelt}|{_ROMAN})){_WHOLE}", values)
-            )
-            numbered.append(
-                (kind, rf"(?P<number>\d{{1,4}}(?:\.|st|nd|rd|th|e|er)|{_ROMAN}\.|{spelt}) (?:{word}){_WHOLE}", values)
-            )
-        numbered.append(("part", rf"(?P<number>{spelt}) (?:{_any_of(words['epilogue'])}){_WHOLE}", values))
-        bare.append(("numeral", rf"(?P<spelt>)(?P<number>{spelt}){_WHOLE}", values))
-    named = [
-        (kind, rf"(?:{_any_of('|'.join(words[kind] for words in languages().values()))}){_WHOLE}", dict[str, int]())
+        for kind in () if code in COUNTER_LANGUAGES else (*NUMBERED, "epilogue"):
+            for word in _folded(words[kind])[0].split("|"):
+                found[word].append((code, kind))
+    return dict(found)
+
+
+@cache
+def _openings(code: str) -> tuple[str, ...]:
+    return () if code in COUNTER_LANGUAGES else tuple(_values(code))
+
+
+def _spelt(code: str) -> str:
+    words = languages()[code]
+    stem, join, ending = _any_of("|".join(_values(code))), _any_of(words.get("joins", "-")), _any_of(words["endings"])
+    return rf"(?:(?:{join}) ?)?(?:{stem})(?:(?:[ -]|{join}){{0,4}}(?:{stem})){{0,4}}(?:{ending})?"
+
+
+@cache
+def _labelled(code: str, kind: str) -> list[_Form]:
+    """`Chapter 3` and `Third Chapter`. A numbered epilogue is a part."""
+    word, spelt = _any_of(languages()[code][kind]), _spelt(code)
+    after = rf"(?:{word})[ ._#-]*(?P<number>\d{{1,5}}[a-z]?|(?<=\W)(?:{spelt}|{_ROMAN})){_WHOLE}"
+    before = rf"(?P<number>\d{{1,4}}(?:\.|st|nd|rd|th|e|er)|{_ROMAN}\.|{spelt}) (?:{word}){_WHOLE}"
+    if kind == "epilogue":
+        return [("part", re.compile(rf"(?P<number>{spelt}) (?:{word}){_WHOLE}"), _values(code))]
+    return [(kind, re.compile(pattern), _values(code)) for pattern in (after, before)]
+
+
+@cache
+def _counted(code: str, kind: str) -> _Form:
+    number = rf"(?P<number>\d{{1,5}}|[{_HAN}]{{1,8}}|(?<=[제 ])[일이삼사오육칠팔구십백]{{1,5}})"
+    lead = "(?:제 ?)?" if code == "ko" else "第 ?"
+    # Chinese may run the title on, but 第三回合 is the third round of a fight.
+    after = r"(?!\w)" if code == "ko" else r"(?:(?!\w)|(?<=章)(?=\w{1,12}$))"
+    return kind, re.compile(rf"{lead}{number} ?(?:{_any_of(languages()[code][kind])}){after}"), {}
+
+
+@cache
+def _unlabelled() -> list[_Form]:
+    patterns = {
+        kind: rf"(?:{_any_of('|'.join(words[kind] for words in languages().values()))}){_WHOLE}"
         for kind in (*NAMED, *MATTER, "end")
-    ]
-    return [(kind, re.compile(pattern), values) for kind, pattern, values in (*numbered, *named, *bare)]
+    }
+    patterns["numeral"] = rf"(?P<number>\d{{1,4}}|{_ROMAN}|[{_HAN}]{{1,5}})(?=$|[ )、】〉》\]]|[.:](?!\d)|--|—)"
+    return [(kind, re.compile(pattern), {}) for kind, pattern in patterns.items()]
 
 
-def _values(words: dict[str, str]) -> dict[str, int]:
+@cache
+def _spelt_alone(code: str) -> _Form:
+    return "numeral", re.compile(rf"(?P<spelt>)(?P<number>{_spelt(code)}){_WHOLE}"), _values(code)
+
+
+@cache
+def _values(code: str) -> dict[str, int]:
+    words = languages()[code]
     units = enumerate(_folded(words["numbers"])[0].split("|"), 1)
     tens = zip(range(20, 101, 10), _folded(words["tens"])[0].split("|"), strict=True)
     return {stem: value for value, stems in (*units, *tens) for stem in stems.split()}

@@ -16,6 +16,7 @@ from storygraph.engine.record.folder import MAX_FILE_BYTES
 MAX_ARCHIVE_BYTES = 256 * 2**20
 MAX_TEXT_BYTES = 32 * 2**20
 MAX_PARAGRAPHS = 500_000
+_VOLUME = 80_000  # characters, above which a file among several is a book and not a chapter
 _FOREIGN = (
     ".pdf",
     ".doc",
@@ -43,22 +44,22 @@ class Manuscript:
 
 def read_manuscript(gathered: Gathered, encoding: str | None) -> Manuscript:
     manuscript = Manuscript(remarks=list(gathered.remarks))
-    book, seen, size, last = manuscript.book, dict[bytes, str](), 0, None
+    book, size, last = manuscript.book, 0, None
     for source in gathered.sources:
         data = _bytes_of(source.path)
-        if data.strip() and seen.setdefault(data, str(source.path)) != str(source.path):
-            manuscript.remarks.append(f"{source.path} is a copy of {seen[data]}, and is left out.")
-            continue
         blocks = _blocks_of(source.path, data, encoding)
-        size += sum(len(block.text) for block in blocks)
+        size += (length := sum(len(block.text) for block in blocks))
         if size > MAX_TEXT_BYTES or len(blocks) > MAX_PARAGRAPHS:
             limits = f"{MAX_TEXT_BYTES >> 20} MB of text, and a file {MAX_PARAGRAPHS:,} paragraphs"
             raise BadInput(f"an import holds at most {limits}. Bring this one in parts", str(source.path))
-        divided = divide(blocks, alone=len(gathered.sources) == 1 or source.path.suffix.lower() == ".epub")
+        divided = divide(
+            blocks, alone=len(gathered.sources) == 1 or source.path.suffix.lower() == ".epub" or length > _VOLUME
+        )
         divided.chapters = [chapter for chapter in divided.chapters if _has_words(chapter.blocks)]
         if not divided.chapters:
             cause = "this holds only headings or front matter, and no story" if _has_words(blocks) else "this is empty"
-            if len(gathered.sources) == 1 or (source.name == source.path.name and not source.path.parent.is_dir()):
+            # In a folder it is a chapter that is still to be written.
+            if len(gathered.sources) == 1 or source.is_named:
                 raise BadInput(cause, str(source.path))
             manuscript.remarks.append(f"{source.path}: {cause}.")
         _add(book, divided, source, goes_on=source.chapter is not None and source.chapter == last)
@@ -95,8 +96,8 @@ def _bytes_of(path: Path) -> bytes:
 
 def _blocks_of(path: Path, data: bytes, encoding: str | None) -> list[Block]:
     ending = path.suffix.lower()
-    if ending in _FOREIGN:
-        raise BadInput(f"a {ending} file cannot be imported. Save it as .docx, .epub, .md or .txt", str(path))
+    if ending in _FOREIGN or data.startswith((b"{\\rtf", b"%PDF-")):
+        raise BadInput("this kind of file cannot be imported. Save it as .docx, .epub, .md or .txt", str(path))
     # These readers' libraries are slow to load.
     if data and ending == ".docx":
         from storygraph.engine.importing.word import word_blocks

@@ -53,10 +53,8 @@ def outline(blocks: list[Block], alone: bool) -> list[Mark]:
     """The headings that divide the file, each with its role."""
     marks = _unlisted(blocks, [mark for index, block in enumerate(blocks) if (mark := _mark(index, block))])
     chapters = _chapters(blocks, marks, alone)
-    if not chapters and (alone or not any(mark.kind in NAMED for mark in marks)):
-        chapters = [mark for mark in marks if mark.kind == "part"] if alone else []
     if not chapters and alone:
-        chapters = _by_look(blocks, marks)
+        chapters = [mark for mark in marks if mark.kind == "part"] or _by_look(blocks, marks)
     chapters = sorted({*chapters, *(mark for mark in marks if mark.kind in NAMED)}, key=lambda mark: mark.index)
     if not chapters:
         return []
@@ -66,8 +64,8 @@ def outline(blocks: list[Block], alone: bool) -> list[Mark]:
     sections = {mark.index for mark in _counting(blocks, marks)}
     for mark in marks:
         if mark.index not in taken and (role := _role(blocks, mark, chapters, level, mark.index in sections)):
-            below = blocks[mark.index + 1 : mark.index + 2]
-            if role == "part" and not mark.title and below and mark.index + 1 not in roles and is_title(below[0]):
+            below = [] if mark.index + 1 in roles else blocks[mark.index + 1 : mark.index + 2]
+            if role == "part" and not mark.title and below and not heading_in(below[0].text) and is_title(below[0]):
                 mark = _titled(mark, below[0])
                 taken.add(mark.index + 1)
             roles[mark.index] = replace(mark, role=role)
@@ -91,36 +89,41 @@ def _has_prose(blocks: list[Block]) -> bool:
 
 
 def _unlisted(blocks: list[Block], marks: list[Mark]) -> list[Mark]:
-    """Without the entries of a contents list, which have next to nothing under them and come again."""
+    """Without the entries of a contents list: a run of headings that have next to nothing under them and come again."""
     marks = [mark for mark in marks if not _PAGE_NUMBER.search(mark.printed)]
     bodies = _bodies(blocks, marks)
-    keys = [(mark.kind == "part", mark.number) if mark.number is not None else mark.kind for mark in marks]
-    keys = [mark.title.casefold() if key == "title" else key for mark, key in zip(marks, keys, strict=True)]
-    places = defaultdict(list)
-    for place, key in enumerate(keys):
-        places[key].append(place)
-    kept: list[Mark] = []
-    listed = 0
-    for place, (mark, body) in enumerate(zip(marks, bodies, strict=True)):
-        again = [later for later in places[keys[place]][-50:] if later > place]
-        is_bare = not _has_prose(body)
-        # Some lists give each chapter a summary.
-        is_summed = mark.number is not None and any(words_in(bodies[n]) > 10 * words_in(body) for n in again[:1])
-        if is_bare and (mark.kind == "part" or mark.level) and not listed:
-            is_entry = mark.kind == "part" and bool(again) and not any(map(_has_prose, bodies[place : place + 3]))
-        else:
-            is_last = listed > 1 and mark.number != 1
-            is_entry = bool(again) and (is_bare or is_last or (is_summed and words_in(body) < 80))
-        is_entry = is_entry and mark.kind != "contents" and not (mark.level and not is_bare)
-        listed = listed + 1 if is_entry and is_bare else 0
-        if not is_entry:
-            # A part's heading is bare and may come again, yet is real if a real chapter follows it.
-            above = marks[max(place - 2, 0) : place] if mark.number is not None and not is_bare else []
-            kept += [*(m for m in above if m.kind == "part" and m.number == 1 and m not in kept[-2:]), mark]
-            kept.sort(key=lambda mark: mark.index)
-            if mark.number is not None and not is_bare and mark.kind != "numeral":
-                return kept + marks[place + 1 :]
-    return kept
+    last = {_key(mark): place for place, mark in enumerate(marks)}
+    bare = [not _has_prose(body) for body in bodies]
+
+    def is_thin(place: int) -> bool:
+        """Some lists give each chapter a summary."""
+        words = 0 if bare[place] else words_in(bodies[place])
+        return bare[place] or (words < 80 and words * 10 < words_in(bodies[last[_key(marks[place])]]))
+
+    listed: set[int] = set()
+    start = 0
+    while start < len(marks):
+        end = start
+        while end < len(marks) and last[_key(marks[end])] > end and is_thin(end):
+            end += 1
+        # The last entry has under it whatever follows the list.
+        if start < end < len(marks) and last[_key(marks[end])] > end and not marks[end].level:
+            end += 1
+        # The story's own first headings may be bare too, and come again in its second volume.
+        while end > start and (marks[end - 1].number == 1 or marks[end - 1].kind == "part"):
+            end -= 1
+        if end - start >= (2 if all(bare[start : end - 1]) else 3):
+            listed.update(range(start, end))
+        elif marks[start].kind == "chapter" and not bare[start]:
+            break
+        start = max(end, start + 1)
+    return [mark for place, mark in enumerate(marks) if place not in listed]
+
+
+def _key(mark: Mark) -> tuple[str, object]:
+    if mark.number is not None:
+        return "part" if mark.kind == "part" else "", mark.number
+    return mark.kind, mark.printed.casefold() if mark.kind in ("title", *MATTER) else None
 
 
 def _chapters(blocks: list[Block], marks: list[Mark], alone: bool) -> list[Mark]:
@@ -137,14 +140,17 @@ def _chapters(blocks: list[Block], marks: list[Mark], alone: bool) -> list[Mark]
     elif counting and words_in(blocks[: counting[0].index]) * 2 > words_in(blocks):
         counting = []
     if len(labelled) > 1 or (labelled and (labelled[0].number == 1 or not alone or len(styled) + len(counting) < 3)):
-        first, levels = min(mark.index for mark in labelled), {mark.level for mark in labelled}
+        # What has the same look before chapter 1 is the book's title.
+        first = -1 if (labelled[0].number or 0) > 1 and alone else min(mark.index for mark in labelled)
+        levels = {mark.level for mark in labelled}
         peers = (mark for mark in marks if mark.kind in ("title", "numeral") and mark.level and mark.level in levels)
-        return labelled + [mark for mark in peers if mark.index > first and not _is_subtitle(mark, labelled)]
+        return labelled + _without_subtitles([mark for mark in peers if mark.index > first], labelled)
     return styled if len(styled) > 1 else counting or (styled if len(marks) > 1 else [])
 
 
-def _is_subtitle(mark: Mark, chapters: list[Mark]) -> bool:
-    return any(chapter.index == mark.index - 1 and not chapter.title for chapter in chapters)
+def _without_subtitles(marks: list[Mark], chapters: list[Mark]) -> list[Mark]:
+    untitled = {chapter.index for chapter in chapters if not chapter.title}
+    return [mark for mark in marks if mark.index - 1 not in untitled]
 
 
 def _in_sequence(marks: list[Mark]) -> list[Mark]:
@@ -175,12 +181,13 @@ def _styled(blocks: list[Block], marks: list[Mark], alone: bool) -> list[Mark]:
             or (len(peers) > 1 and sum(_has_prose(bodies[m]) for m in peers) * 2 >= len(peers))
         ):
             is_title_page = alone and len(peers) > 2 and _is_title_page(peers[0], bodies[peers[0]], bodies[peers[1]])
-            return [mark for mark in peers[is_title_page:] if not _is_subtitle(mark, peers)]
+            return _without_subtitles(peers[is_title_page:], peers)
     return []
 
 
 def _is_title_page(mark: Mark, body: list[Block], following: list[Block]) -> bool:
-    return mark.number is None and words_in(body) < 100 and words_in(body) * 5 < words_in(following)
+    is_slight = words_in(body) < 100 and words_in(body) * 5 < words_in(following)
+    return mark.number is None and (is_slight or not _has_prose(body))
 
 
 def _counting(blocks: list[Block], marks: list[Mark]) -> list[Mark]:

@@ -115,9 +115,9 @@ def _parts_before(line: str, above: str, lines_above: int, width: int) -> bool:
             line[:2] == above[:2] and line[:2] in ("- ", "* ")
         )
     is_short = len(above) < width * 0.8
-    if lines_above == 1 and (heading := heading_in(above)):
-        return is_short or (heading.kind != "numeral" and bool(heading_in(line)))
+    if lines_above == 1 and is_short and (heading_in(above.strip()) or heading_in(line.strip())):
+        return True
     if not ends_sentence(above):
-        return lines_above == 1 and is_short and bool(heading_in(line))
+        return False
     is_indented = line[0].isspace() and not above[0].isspace()
-    return is_indented or (len(line) < width * 0.8 and (found := heading_in(line)) is not None and found.is_labelled)
+    return is_indented or (len(line) < width * 0.8 and bool((found := heading_in(line.strip())) and found.is_labelled))

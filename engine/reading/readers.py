@@ -41,7 +41,7 @@ def read_scene(
         dossier = make_dossier(world, prose, authors_part(old)) if reader == "model" else None
     ruled = _read_in_place(story, scene, prose)
     if dossier is None:
-        return merged(old, _by_rules(old, _welcome(ruled, old), page), old.read.by if old.read else by, prose)
+        return after_rules(old, ruled, prose)
     request = Request("reader", "read", render("read-system"), render("read", dossier=dossier, prose=prose), scene)
     reading = yield from models.ask(request, Reading, partial(require_quotes, page))
     sheet, dropped = sane(reading, story, page)
@@ -53,6 +53,11 @@ def read_scene(
     ]
     cues += _new_colours(story, scene, ruled)
     return merged(old, _audited(sheet, cues, dead, page), by, prose)
+
+
+def after_rules(old: SceneFacts, ruled: SceneFacts, prose: str) -> SceneFacts:
+    """A scene's facts file, which holds `old`, once the rules reader has found `ruled`."""
+    return merged(old, _by_rules(old, _welcome(ruled, old), Page(prose)), old.read.by if old.read else RULES, prose)
 
 
 def sure_facts(story: Story, prose: str, dead: set[str]) -> list[Fact]:

@@ -2,26 +2,25 @@
 
 from collections.abc import Collection
 from contextlib import nullcontext
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
 from storygraph.engine.brief.world import World
 from storygraph.engine.continuity.checker import ConstraintChecker
-from storygraph.engine.continuity.findings import errors_in
+from storygraph.engine.continuity.findings import Finding, errors_in
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Step, Work, finish
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.models.calls import Models
-from storygraph.engine.reading.merging import merged
-from storygraph.engine.reading.readers import RULES, _by_rules, _welcome, choose_reader, read_scene
+from storygraph.engine.reading.readers import after_rules, choose_reader, read_scene
 from storygraph.engine.reading.rules.book import read_book
 from storygraph.engine.record.changes import commit
 from storygraph.engine.record.documents import suggestion
 from storygraph.engine.record.folder import Files, facts_file, read_bytes, text_of
 from storygraph.engine.record.loading import load_settings, load_story
 from storygraph.engine.record.locks import sole_writer
-from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.story import Scene, Story
 from storygraph.engine.writing.sheets import sheet_text
 from storygraph.engine.writing.trial import refresh_notes
@@ -35,18 +34,27 @@ MOST_UNASKED = 10
 _Sheet = TypeVar("_Sheet", Bible, SceneFacts)
 
 
+@dataclass(frozen=True)
+class Synced:
+    scenes: list[str]  # those that were read
+    checker: ConstraintChecker  # of the story as it now is
+    new: list[Finding]  # what the reading brought, in any scene
+
+
 def sync(
     folder: Path, model: str | None = None, reader: Reader | None = None, named: Collection[str] = ()
-) -> Work[list[str]]:
-    """Returns the scenes that were read: those `named`, or else all that need it."""
+) -> Work[Synced]:
+    """Reads the scenes `named`, or else all that need it."""
     with sole_writer(folder):
         graph, models = open_graph(folder), Models(folder, load_settings(folder), model)
         for unknown in sorted(set(named) - graph.story.scenes.keys()):
             raise BadInput(f"No scene has the id '{unknown}'.{suggestion(unknown, graph.story.scenes)}")
         scenes = [scene for scene in graph.story.scenes if scene in named] or to_read(graph)
-        if scenes:
-            yield from read_scenes(graph, scenes, models, choose_reader(models, reader))
-    return scenes
+        if not scenes:
+            return Synced([], ConstraintChecker(graph), [])
+        standing = {(finding.id, finding.severity) for finding in ConstraintChecker(graph).findings()}
+        checker = ConstraintChecker((yield from read_scenes(graph, scenes, models, choose_reader(models, reader))))
+    return Synced(scenes, checker, [new for new in checker.findings() if (new.id, new.severity) not in standing])
 
 
 def catch_up(graph: StoryGraph, models: Models, reader: Reader) -> Work[StoryGraph]:
@@ -90,7 +98,7 @@ def read_scenes(graph: StoryGraph, scenes: list[str], models: Models, reader: Re
                 graph = yield from _save(graph, f"read {scene.place} {key}", {file: text})
             if len(scenes) > 1:
                 yield Notice(f"{count:,} of {len(scenes):,} scenes read.")
-    yield from refresh_notes(graph.folder)
+    yield from refresh_notes(graph.folder, graph)
     return graph
 
 
@@ -137,7 +145,3 @@ def _save(graph: StoryGraph, what: str, texts: dict[str, str]) -> Work[StoryGrap
         load_story({**graph.files, **{file: text.encode() for file, text in texts.items()}})
         commit(graph.folder, what, texts)
     return open_graph(graph.folder)
-
-
-def after_rules(old: SceneFacts, ruled: SceneFacts, prose: str) -> SceneFacts:
-    return merged(old, _by_rules(old, _welcome(ruled, old), Page(prose)), old.read.by if old.read else RULES, prose)

@@ -16,10 +16,10 @@ def new_findings(graph: StoryGraph, files: Mapping[str, str]) -> list[Finding]:
     return ConstraintChecker(graph).added_by(files)
 
 
-def refresh_notes(folder: Path) -> Work[None]:
+def refresh_notes(folder: Path, graph: StoryGraph | None = None) -> Work[None]:
     """This follows a change that has been made, so trouble here must not pass for a failure of that change."""
     try:
-        for file, aside in export_markdown(open_graph(folder)).set_aside.items():
+        for file, aside in export_markdown(graph or open_graph(folder)).set_aside.items():
             yield Notice(f"{file} had been edited by hand. That version is now {aside}.")
     except (BadInput, OSError) as error:
         yield Notice(f"The change is saved, but structural/ is not up to date. {error}")
