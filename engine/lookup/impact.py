@@ -32,14 +32,18 @@ class Impact:
 
 def impact(graph: StoryGraph, named: str) -> Impact:
     key, index = find_scene(graph.story, named), Index(graph)
-    parts = (_introductions, _anchors, _foundations, _threads, _deaths, _reveals)
-    notes = tuple(dict.fromkeys(note for part in parts for note in part(index, key)))
+    notes = dependents(index, key)
     checker = ConstraintChecker(graph)
     now = {finding.id: finding for finding in checker.findings()}
     then = {finding.id: finding for finding in checker.findings_with({index.scenes[key]["file"]: None})}
     brings = tuple(new for name, new in then.items() if name not in now or now[name].severity != new.severity)
     clears = tuple(old for name, old in now.items() if name not in then)
     return Impact(index.scene_name(key), index.scenes[key]["unread"], notes, brings, clears)
+
+
+def dependents(index: Index, scene: str) -> tuple[Note, ...]:
+    parts = (_introductions, _anchors, _foundations, _threads, _deaths, _reveals)
+    return tuple(dict.fromkeys(note for part in parts for note in part(index, scene)))
 
 
 def _elsewhere(facts: Iterable[Fact], scene: str) -> tuple[Citation, ...]:

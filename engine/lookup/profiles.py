@@ -107,11 +107,13 @@ def _relations(vantage: Vantage, key: str) -> Iterator[Note]:
         fact = next(turn for turn in turns if turn.row["ends"] == turns[-1].row["ends"])
         other = fact.other if fact.subject == key else fact.subject
         says = related(index.name(fact.subject), fact.row["term"], index.name(fact.other), fact.row["ends"])
+        evidence = [fact.citation]
         if end := vantage.world.gone.get(other or ""):
+            evidence.append(index.told[end["told"]].citation)
             says += f"; {index.name(other)} is {'dead' if end['verb'] == 'dies' else 'destroyed'}"
         sure = len({turn.row["ends"] for turn in turns}) == 1
         says += "" if sure else "; whether it began or ended last is unknown"
-        yield Note("relations", says, (fact.citation,), other, sure)
+        yield Note("relations", says, tuple(evidence), other, sure)
 
 
 def _hearsay(vantage: Vantage, key: str) -> Iterator[Note]:
