@@ -10,10 +10,11 @@ import typer
 from storygraph.cli import (
     browsing,
     checking,
+    correcting,
     cost,
     exporting,
-    importing,
     history,
+    importing,
     looking_up,
     revising,
     ruling,
@@ -58,6 +59,7 @@ neo4j.command()(sharing.stories)
 neo4j.command()(sharing.forget)
 app.add_typer(neo4j, name="neo4j")
 app.add_typer(write, name="write")
+app.add_typer(correcting.fact, name="fact")
 app.add_typer(export, name="export")
 for command in (
     starting.init,
@@ -78,6 +80,10 @@ for command in (
     browsing.compose,
     revising.sync,
     revising.review,
+    correcting.merge,
+    correcting.split,
+    correcting.rename,
+    correcting.rewrite,
     history.save,
     history.history,
     history.diff,

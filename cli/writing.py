@@ -72,24 +72,24 @@ def brief(
         out.print(plain(made.text))
 
 
-def report(outcome: "Outcome", as_json: bool = False) -> None:
+def report(outcome: "Outcome", as_json: bool = False, again: str = "write next") -> None:
     if as_json:
         print_json(vars(outcome) | {"findings": [finding.as_json() for finding in outcome.findings]})
     else:
         print_findings(outcome.findings)
-        _print_outcome(outcome)
+        _print_outcome(outcome, again)
     if any(finding.severity == "error" for finding in outcome.findings):
         raise typer.Exit(1)
 
 
-def _print_outcome(outcome: "Outcome") -> None:
+def _print_outcome(outcome: "Outcome", again: str) -> None:
     if outcome.file == PLAN:
         out.print(f"An error stands in the plan of {outcome.scene}, so nothing was drafted.")
         out.print(f"Mend {PLAN} or waive the finding, then run `storygraph write next` again.")
         return
     if not outcome.saved:
         out.print(f"An error stands, so the manuscript is untouched. The draft is {outcome.file}.")
-        out.print("Mend it or waive the finding, then run `storygraph accept`. `storygraph write next` drafts afresh.")
+        out.print(f"Mend it or waive the finding, then run `storygraph accept`. `storygraph {again}` drafts afresh.")
         return
     counts = (counted(outcome.words, "word"), counted(outcome.facts, "fact"), counted(outcome.calls, "model call"))
     out.print(f"Saved {outcome.file}: {', '.join(counts)}.", style="bold")

@@ -27,7 +27,7 @@ def write_all(files: Mapping[Path, bytes]) -> None:
             with ThreadPoolExecutor(_FLUSHED_TOGETHER) as threads:
                 list(threads.map(_flush, unfinished))
         elif unfinished:
-            _flush(*unfinished)
+            _flush(next(iter(unfinished)))
         for copy, path in list(unfinished.items()):
             if path.exists():
                 copy.chmod(path.stat().st_mode)

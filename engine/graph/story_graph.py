@@ -54,13 +54,18 @@ class StoryGraph:
     @contextmanager
     def supposing(self, changed: Mapping[str, str | None]) -> Iterator["StoryGraph"]:
         """The graph as it would be with these files, and without those that are None. Nothing of it is kept."""
-        files = {file: data for file, data in self.files.items() if changed.get(file, "") is not None}
-        files |= {file: text.encode() for file, text in changed.items() if text is not None}
+        files = self.premised(changed).files
         with self._store.trial(self.scope) as run:
             supposed = StoryGraph(self.folder, files, self._store, run)
             with _collector_paused():
                 update(run, self.scope, project(supposed.story))
             yield supposed
+
+    def premised(self, changed: Mapping[str, str | None]) -> "StoryGraph":
+        """The story with these files, to suppose more about, since trials do not nest. Its queries see no change."""
+        files = {file: data for file, data in self.files.items() if changed.get(file, "") is not None}
+        files |= {file: text.encode() for file, text in changed.items() if text is not None}
+        return StoryGraph(self.folder, files, self._store, self._run)
 
     def _catch_up(self) -> None:
         state = {"files": _fingerprint(self.files), "program": f"{self._store.version} {_program()}"}

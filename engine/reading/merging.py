@@ -14,10 +14,15 @@ from storygraph.schema.facts import Fact, SceneFacts, Stamp
 _HEADER = ("when", "where", "pov", "mode", "summary")
 
 
+def marked(sheet: SceneFacts) -> list[str]:
+    """The mark of each thing in the sheet, in order."""
+    header = [mark(value, key) for key in _HEADER if (value := getattr(sheet, key)) and value != "real"]
+    entries = [mark(entry) for entry in (*sheet.entities, *sheet.facts, *sheet.doubts)]
+    return [*header, *entries, *(mark(released(held), "held") for held in sheet.held)]
+
+
 def marks_of(sheet: SceneFacts) -> set[str]:
-    header = {mark(value, key) for key in _HEADER if (value := getattr(sheet, key)) and value != "real"}
-    entries = {mark(entry) for entry in (*sheet.entities, *sheet.facts, *sheet.doubts)}
-    return header | entries | {mark(released(held), "held") for held in sheet.held}
+    return set(marked(sheet))
 
 
 def stamped(sheet: SceneFacts) -> set[str]:

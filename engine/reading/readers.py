@@ -41,7 +41,7 @@ def read_scene(
         dossier = make_dossier(world, prose, authors_part(old)) if reader == "model" else None
     ruled = _read_in_place(story, scene, prose)
     if dossier is None:
-        return after_rules(old, ruled, prose)
+        return after_rules(old, ruled, prose, story.cast.ids)
     request = Request("reader", "read", render("read-system"), render("read", dossier=dossier, prose=prose), scene)
     reading = yield from models.ask(request, Reading, partial(require_quotes, page))
     sheet, dropped = sane(reading, story, page)
@@ -52,12 +52,13 @@ def read_scene(
         *read_objects(prose, story.cast.entities.values(), story.settings.language),
     ]
     cues += _new_colours(story, scene, ruled)
-    return merged(old, _audited(sheet, cues, dead, page), by, prose)
+    return merged(old, _audited(sheet, cues, dead, page), by, prose, story.cast.ids)
 
 
-def after_rules(old: SceneFacts, ruled: SceneFacts, prose: str) -> SceneFacts:
+def after_rules(old: SceneFacts, ruled: SceneFacts, prose: str, ids: dict[str, str]) -> SceneFacts:
     """A scene's facts file, which holds `old`, once the rules reader has found `ruled`."""
-    return merged(old, _by_rules(old, _welcome(ruled, old), Page(prose)), old.read.by if old.read else RULES, prose)
+    new = _by_rules(old, _welcome(ruled, old), Page(prose))
+    return merged(old, new, old.read.by if old.read else RULES, prose, ids)
 
 
 def sure_facts(story: Story, prose: str, dead: set[str]) -> list[Fact]:

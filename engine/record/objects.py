@@ -30,7 +30,7 @@ def kept_names(folder: Path) -> set[str]:
 
 
 def keep(folder: Path, whole: Collection[bytes], revised: Collection[bytes] = ()) -> None:
-    """A long file that is `revised` is stored in pieces, so that its next revision costs only the pieces that differ."""
+    """A long file that is `revised` is stored in pieces, so its next revision costs only the pieces that differ."""
     files: dict[str, bytes] = {}
     long = {data for data in revised if len(data) > 4 * _PIECE_BYTES} - set(whole)
     for data in {*whole, *revised}:

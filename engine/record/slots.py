@@ -14,6 +14,7 @@ class Slot(BaseModel, frozen=True, defer_build=True):
     number: int
     scene: PlannedScene
     title: str | None = None  # of the chapter
+    written: str | None = None  # the file of the scene that is being rewritten
 
     @property
     def place(self) -> str:
@@ -21,11 +22,11 @@ class Slot(BaseModel, frozen=True, defer_build=True):
 
     @property
     def file(self) -> str:
-        return scene_file(self.chapter, self.number, self.scene.id)
+        return self.written or scene_file(self.chapter, self.number, self.scene.id)
 
     def blank_sheet(self, story: Story) -> SceneFacts:
         """What the plan says of the scene. Other files may name the entities of a cut scene that it replaces."""
-        cut = story.cut.get(self.scene.id)
+        cut = story.scenes[self.scene.id].sheet if self.scene.id in story.scenes else story.cut.get(self.scene.id)
         entities = cut.content.entities if cut else ()
         return SceneFacts(when=self.scene.when, where=self.scene.where, pov=self.scene.pov, entities=entities)
 

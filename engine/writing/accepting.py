@@ -14,7 +14,7 @@ from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.slots import Slot, next_planned
 from storygraph.engine.record.story import Story, prose_digest
 from storygraph.engine.writing.admitting import Outcome, admit, try_draft, turn_away
-from storygraph.engine.writing.drafts import UNPLANNED, Draft, Run, load_run
+from storygraph.engine.writing.drafts import REWRITE, UNPLANNED, Draft, Run, load_run
 from storygraph.engine.writing.syncing import catch_up
 from storygraph.schema.fields import to_id
 from storygraph.schema.plan import PlannedScene
@@ -32,8 +32,13 @@ def accept(
         graph = open_graph(folder)
         path = _find(folder, named)
         slot = _slot_of(path, graph.story, load_run(folder, UNPLANNED))
+        is_draft = path.is_relative_to(folder / "drafts")
+        rewriting = (
+            load_run(folder, REWRITE + slot.scene.id) if is_draft and slot.scene.id in graph.story.scenes else None
+        )
+        slot = rewriting.slot if rewriting and rewriting.slot else slot
         draft = Draft(folder, slot)
-        runs = (load_run(folder, name) for name in (slot.scene.id, UNPLANNED) if path.is_relative_to(folder / "drafts"))
+        runs = (rewriting, *(load_run(folder, name) for name in (slot.scene.id, UNPLANNED) if is_draft))
         fresh = Run(name=slot.scene.id, changes=changes_made(folder), slot=slot)
         run = next((run for run in runs if run and run.slot and run.slot.file == slot.file), fresh)
         if path != (folder / draft.file).resolve() and (prose := read_text(folder, str(path))) != draft.prose():

@@ -19,6 +19,7 @@ from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.slots import Slot
 from storygraph.engine.record.story import Story, prose_digest
 from storygraph.engine.writing.drafts import Draft, Run
+from storygraph.engine.writing.replacing import carried_over, displaced, with_setting
 from storygraph.engine.writing.tidying import flagged
 from storygraph.engine.writing.trial import new_findings, refresh_notes
 from storygraph.schema.facts import SceneFacts
@@ -66,10 +67,11 @@ def try_draft(draft: Draft, run: Run, reader: Reader, models: Models) -> Work[Tr
             run.edited, run.sound = True, None
         if draft.is_read() and (sheet := draft.sheet()):
             break
-        old = draft.sheet() or _first_sheet(slot, graph.story, prose)
+        old = draft.sheet() or (carried_over if slot.written else _first_sheet)(slot, graph.story, prose)
         sheet = yield from read_scene(world_at(graph, slot, old.entities), scene, prose, old, reader, models)
         if draft.sheet() in (None, old):
             sheet = sheet if run.edited else _with_flags(sheet, prose, graph)
+            sheet = with_setting(sheet, slot) if slot.written else sheet
             draft.save_sheet(sheet, read_text(draft.folder, facts_file(scene)))
     yield Step("trial", "checking the story with this scene in it")
     files = {slot.file: prose, facts_file(scene): read_text(draft.folder, draft.facts_file)}
@@ -85,7 +87,8 @@ def admit(draft: Draft, run: Run, tried: Tried, models: Models) -> Work[Outcome]
     files: dict[str, str | None] = {**tried.files, draft.file: None, draft.facts_file: None}
     files[ATTRIBUTION] = _attribution(draft, run, tried.sheet)
     plan = graph.story.plan
-    if slot.scene.goal and all(scene.id != slot.scene.id for chapter in plan.chapters for scene in chapter.scenes):
+    planned = {scene.id for chapter in plan.chapters for scene in chapter.scenes}
+    if slot.scene.goal and slot.scene.id not in planned and not slot.written:
         chapter = next((c for c in plan.chapters if c.number == slot.chapter), PlannedChapter(number=slot.chapter))
         chapter = chapter.model_copy(update={"title": slot.title, "scenes": (*chapter.scenes, slot.scene)})
         files[PLAN] = rewritten(with_chapter(plan, chapter), PLAN, text_of(graph.files.get(PLAN, b""), PLAN))
@@ -93,8 +96,10 @@ def admit(draft: Draft, run: Run, tried: Tried, models: Models) -> Work[Outcome]
         copy = free_name(draft.folder, f"drafts/earlier/{slot.scene.id}.yaml")
         files[copy] = text_of(graph.files[cut.file], cut.file)
         yield Notice(f"{cut.file} held facts that this prose does not show. That version is now {copy}.")
+    if slot.written:
+        files |= yield from displaced(graph, slot, run, tried.sheet)
     yield Step("commit", slot.file)
-    commit(graph.folder, f"write {slot.place} {slot.scene.id}", files)
+    commit(graph.folder, f"{'rewrite' if slot.written else 'write'} {slot.place} {slot.scene.id}", files)
     run.saved = True
     run.save(draft.folder)
     yield from refresh_notes(graph.folder)
@@ -146,8 +151,10 @@ def _require_room(graph: StoryGraph, draft: Draft, prose: str) -> None:
     slot = draft.slot
     if not prose.strip():
         raise BadInput("this draft is empty", draft.file)
+    if slot.written and slot.written not in graph.files:
+        raise BadInput(f"this rewrites {slot.written}, which has since been moved or cut", draft.file)
     for scene in graph.story.scenes.values():
-        if scene.id == slot.scene.id or scene.place == slot.place:
+        if scene.file != slot.written and (scene.id == slot.scene.id or scene.place == slot.place):
             raise BadInput(f"{scene.file} already has this draft's id or its numbers. Rename one of them", draft.file)
 
 
@@ -160,7 +167,9 @@ def _attribution(draft: Draft, run: Run, sheet: SceneFacts) -> str:
     text = read_text(draft.folder, ATTRIBUTION).rstrip() or "# Attribution"
     reader = "the rules reader" if not sheet.read or sheet.read.by == RULES else sheet.read.by
     parts = [
-        f"drafted by {run.writer}" if run.writer else "handed in by the author",
+        f"{'rewritten' if draft.slot.written else 'drafted'} by {run.writer}"
+        if run.writer
+        else "handed in by the author",
         run.writer and run.edited and "edited by the author",
         run.rounds and f"repaired in {run.rounds} round{'s' * (run.rounds > 1)}",
         f"facts read by {reader}",

@@ -19,18 +19,20 @@ from storygraph.schema.facts import SceneFacts
 _RUNS = "versions/runs"
 # No id has an underscore.
 UNPLANNED = "_unplanned"
+REWRITE = "_rewrite-"  # before the scene's id
 
 
 class Run(BaseModel, defer_build=True):
     """What a later command needs in order to go on from here."""
 
-    name: str  # the planned scene's id, or UNPLANNED
+    name: str  # the planned scene's id, UNPLANNED, or a REWRITE
     changes: int  # made to the record when this run began, so that a scene written again is a new question
     instruction: str = ""
     slot: Slot | None = None
     attempt: int = 1
     writer: str | None = None
     prose: str | None = None  # digest of the draft as a model last left it
+    replaces: str | None = None  # digest of the prose that a rewrite began from
     edited: bool = False
     rounds: int = 0
     blocked: bool = False

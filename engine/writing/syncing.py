@@ -116,7 +116,7 @@ def by_rules(story: Story, files: Files, scenes: Collection[str]) -> Work[dict[s
         work = read_book({scene.id: scene.prose for scene in run}, known, story.settings.language, taken, earlier)
         readings = (yield from work) if len(run) > MOST_UNASKED else finish(work)
         for scene in run:
-            sheet, file = after_rules(scene.facts, readings[scene.id], scene.prose), _file_of(scene)
+            sheet, file = after_rules(scene.facts, readings[scene.id], scene.prose, story.cast.ids), _file_of(scene)
             texts[file] = sheet_text(sheet, scene.facts, file, text_of(files.get(file, b""), file))
             earlier.append(_lasting(sheet, story))
             newcomers = [entry for entry in sheet.entities if entry.id not in taken]

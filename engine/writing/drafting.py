@@ -1,0 +1,135 @@
+"""From a brief to a scene that is saved or turned away: draft, read, trial, repair, commit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from storygraph.engine.brief.briefing import Brief
+from storygraph.engine.errors import ModelFailed
+from storygraph.engine.events import Notice, Step, Work
+from storygraph.engine.graph.story_graph import StoryGraph
+from storygraph.engine.models.calls import Models, Request
+from storygraph.engine.models.failures import CutOff
+from storygraph.engine.record.loading import load_story
+from storygraph.engine.record.slots import Slot
+from storygraph.engine.record.story import prose_digest
+from storygraph.engine.writing.admitting import Outcome, Tried, admit, try_draft, turn_away
+from storygraph.engine.writing.drafts import Draft, Run
+from storygraph.engine.writing.repair import repair
+from storygraph.engine.writing.tidying import is_refusal, tidy
+from storygraph.schema.settings import Reader
+
+ROUNDS_FOR_AN_ERROR = 2
+
+
+Briefer = Callable[[StoryGraph, Slot, str, bool], Brief]  # with the instruction, and whether it is for a try-out
+
+
+@dataclass(frozen=True)
+class Desk:
+    """Who writes and reads, and what the writer is given."""
+
+    models: Models
+    reader: Reader
+    brief: Briefer
+    repair_brief: Briefer | None = None
+    spares_others: bool = False  # a finding at another scene is reported, but is not repaired and does not block
+
+
+def carry_on(graph: StoryGraph, draft: Draft, run: Run, desk: Desk) -> Work[Outcome]:
+    """From wherever the run has come to."""
+    if run.prose and draft.prose().strip():
+        yield Notice(f"Going on with {draft.file}.")
+    else:
+        if run.prose:
+            # The author deleted the draft, and does not want it replayed.
+            run.attempt, run.rounds = run.attempt + 1, 0
+        yield from _draft(graph, draft, run, desk)
+    return (yield from _see_through(draft, run, desk))
+
+
+def _draft(graph: StoryGraph, draft: Draft, run: Run, desk: Desk) -> Work[None]:
+    models = desk.models
+    slot, writer = draft.slot, models.name("writer")
+    run.prose, run.edited, run.blocked, run.sound = None, False, False, None
+    run.save(draft.folder)
+    brief = desk.brief(graph, slot, run.instruction, models.is_try_out("writer"))
+    yield Step("brief", f"{slot.place} {slot.scene.id}, about {brief.tokens:,} tokens")
+    yield Step("draft", f"by {writer}")
+    request = Request("writer", "draft", brief.system, brief.prompt, slot.scene.id, run.take, brief.words)
+    try:
+        reply = yield from models.write(request)
+    except CutOff as failure:
+        if failure.partial.strip():
+            raise ModelFailed(f"{failure} What came is in {draft.save_unfinished(failure.partial)}.") from None
+        raise
+    prose = tidy(reply, graph.story)
+    if not prose or is_refusal(reply):
+        # The reply is logged as good, so the same take would only replay it.
+        run.attempt += 1
+        run.save(draft.folder)
+        raise ModelFailed(f"{writer} {'refused' if prose else 'wrote no scene'}: {' '.join(reply.split())[:300]}")
+    if kept := draft.put_away():
+        yield Notice(f"The earlier draft is now {kept}.")
+    draft.save_prose(prose)
+    run.writer, run.prose = writer, prose_digest(prose)
+    run.save(draft.folder)
+
+
+def _see_through(draft: Draft, run: Run, desk: Desk) -> Work[Outcome]:
+    models, reader = desk.models, desk.reader
+    try_out = models.is_try_out("writer")
+    if run.blocked and prose_digest(draft.prose()) != run.prose:
+        run.blocked, run.rounds, run.edited = False, 0, True
+    while True:
+        tried = yield from try_draft(draft, run, reader, models)
+        found = tried.findings
+        if desk.spares_others:
+            tried = replace(tried, findings=[finding for finding in found if finding.scene == draft.slot.scene.id])
+        if not tried.errors and (run.rounds or run.blocked or try_out or not tried.findings):
+            return (yield from admit(draft, run, replace(tried, findings=found), models))
+        if run.blocked:
+            yield Notice("That draft still has its error, so the scene is drafted afresh.")
+            run.attempt, run.rounds = run.attempt + 1, 0
+            yield from _draft(tried.graph, draft, run, desk)
+        elif run.rounds < ROUNDS_FOR_AN_ERROR and not try_out:
+            try:
+                yield from _repair(draft, run, tried, desk)
+            except ModelFailed as failure:
+                if tried.errors:
+                    raise
+                yield Notice(f"The warnings stay, as their repair failed. {failure}")
+                run.rounds += 1
+        elif run.rounds < ROUNDS_FOR_AN_ERROR and not run.edited:
+            yield Notice(f"{tried.errors[0].message} A try-out model cannot patch, so it drafts again.")
+            run.attempt, run.rounds = run.attempt + 1, run.rounds + 1
+            yield from _draft(tried.graph, draft, run, desk)
+        elif run.sound:
+            yield Notice("Mending a warning brought in an error, so the patches are dropped.")
+            (prose, sheet), run.sound = run.sound, None
+            draft.save_prose(prose)
+            draft.save_sheet(sheet)
+            run.prose = prose_digest(prose)
+        else:
+            return turn_away(draft, run, tried, models)
+
+
+def _repair(draft: Draft, run: Run, tried: Tried, desk: Desk) -> Work[None]:
+    models = desk.models
+    for finding in tried.findings:
+        yield Notice(f"{finding.severity} {finding.rule}: {finding.message}")
+    yield Step("repair", f"round {run.rounds + 1}, by {models.name('writer')}")
+    story = load_story({**tried.graph.files, **{file: text.encode() for file, text in tried.files.items()}})
+    brief = (desk.repair_brief or desk.brief)(tried.graph, draft.slot, run.instruction, False)
+    findings = tried.errors if run.rounds else tried.findings
+    scene, take = story.scenes[draft.slot.scene.id], f"{run.take}.{run.rounds}"
+    mended = yield from repair(story, scene, findings, brief, models, take)
+    if (draft.prose(), draft.sheet()) != (tried.prose, tried.sheet):
+        yield Notice(f"{draft.file} was edited meanwhile, so the repair is not applied.")
+        return
+    if not tried.errors:
+        run.sound = tried.prose, tried.sheet
+    draft.save_sheet(mended.sheet)
+    if mended.prose != tried.prose:
+        draft.save_prose(mended.prose)
+    run.rounds, run.prose = run.rounds + 1, prose_digest(mended.prose)
+    run.save(draft.folder)
