@@ -7,28 +7,38 @@ MATCH (who:Character)-[entry:ENTERS]->(room:Place)
 WHERE who.story = $story AND shown(entry)
 WITH who, entry, room, entry.owner AS id
 MATCH (scene:Scene {id: id})
-WITH who, entry, room, scene
-MATCH (who)-[there:ENTERS|ACTS_IN]->(target)
-WHERE there.told >= scene.unbroken_from AND there.told < entry.told
-WITH who, entry, room, scene, there, target
-WHERE shown(there)
-  AND ((there.verb = 'enters' AND target.key = room.key)
-    OR (there.verb = 'acts' AND EXISTS { MATCH (target)-[:SET_IN]->(room) }
-      // They may speak from the doorway, and a scene may begin on the way to its room.
-      AND (there.file <> entry.file OR there.line <> entry.line)
-      AND NOT EXISTS {
-        MATCH (scene)-[:SEEN_BY]->(eye)-[arrival:ENTERS]->(room)
-        WHERE arrival.owner = there.owner AND arrival.told > there.told
-      }))
+WITH who.id AS id, room.key AS key, scene.unbroken_from AS run, collect(entry.told) AS entries
+WHERE size(entries) > 1
+MATCH (who:Character {id: id})-[entry:ENTERS]->(room:Place)
+WHERE entry.told IN entries
+WITH who, entry, room, entries
+MATCH (who)-[there:ENTERS]->()
+WHERE there.told IN entries AND there.told < entry.told
+WITH DISTINCT who, entry, room, there, there.told AS since
+WHERE NOT steps_out(who, room, since, entry)
   AND NOT EXISTS {
-    MATCH (who)-[exit:LEAVES|MOVES_TO|ENTERS]->(place)
-    WHERE (exit.verb = 'leaves' OR place.key <> room.key) AND exit.told < entry.told
-      // An act after leaving does not put them back.
-      AND exit.told > CASE there.verb WHEN 'acts' THEN target.told ELSE there.told END
+    MATCH (who)-[:ACTS_IN]->(other:Scene)-[:SET_IN]->(place:Place)
+    WHERE other.told > since AND other.told < entry.told AND other.id <> entry.owner AND place.key <> room.key
   }
+RETURN entry.scene AS scene, who.key AS cause, who.name AS who, room.name AS room,
+  [cite(entry), cite(there)] AS evidence, [entry.told, -there.told] AS rank
+UNION ALL
+MATCH (who:Character)-[entry:ENTERS]->(room:Place)
+WHERE who.story = $story AND shown(entry)
+WITH who, entry, room, entry.owner AS id
+MATCH (last:Scene {id: id})<-[:NEXT*0..1]-(scene:Scene)
+WHERE scene.told >= last.unbroken_from
+WITH who, entry, room, scene
+MATCH (scene)<-[there:ACTS_IN]-(actor)
+// They may speak from the doorway, in the paragraph that brings them in.
+WHERE actor.key = who.key AND there.told < entry.told AND shown(there)
+  AND (there.file <> entry.file OR there.line <> entry.line)
+WITH DISTINCT who, entry, room, scene, there, scene.told AS since
+WHERE EXISTS { MATCH (scene)-[:SET_IN]->(room) } AND NOT steps_out(who, room, since, entry)
+  // A scene may begin on the way to its room.
   AND NOT EXISTS {
-    MATCH (who)-[away:ACTS_IN]->(other:Scene)-[:SET_IN]->(place:Place)
-    WHERE other.told > there.told AND other.told < scene.told AND place.key <> room.key
+    MATCH (scene)-[:SEEN_BY]->(eye)-[arrival:ENTERS]->(room)
+    WHERE arrival.owner = there.owner AND arrival.told > there.told
   }
 RETURN entry.scene AS scene, who.key AS cause, who.name AS who, room.name AS room,
   [cite(entry), cite(there)] AS evidence, [entry.told, -there.told] AS rank
@@ -40,6 +50,11 @@ RETURN entry.scene AS scene, who.key AS cause, who.name AS who, room.name AS roo
 - story: He comes in, and after the scene break comes in again.
   scenes:
     - {id: arrival, facts: [enters bram mill]}
+    - {id: quarrel, when: {continues: true}, facts: [enters bram mill]}
+  reports: [quarrel]
+- story: He is talking in the mill at the scene break, and then walks in.
+  scenes:
+    - {id: talk, where: mill, facts: [acts bram]}
     - {id: quarrel, when: {continues: true}, facts: [enters bram mill]}
   reports: [quarrel]
 - story: He had gone out for wood.

@@ -6,17 +6,19 @@
 MATCH (who:Character)-[:NAMED_LIKE]-(other:Character)
 WHERE who.story = $story
 WITH who, other
-MATCH (other)-[seen:ACTS_IN]->(there:Scene)
-WHERE NOT seen.stale
-WITH who, other, seen, there.chapter AS chapter
-ORDER BY seen.told
-WITH who, other, chapter, head(collect(cite(seen))) AS seen
-MATCH (who)-[act:ACTS_IN]->(scene:Scene)
-WHERE act.told > seen.told AND scene.chapter <= chapter + 1 AND NOT act.stale
+MATCH (other)-[seen:ACTS_IN]->()
+WHERE NOT seen.stale AND seen.told >= 0
+// A chapter spans 100,000,000 of `told`.
+WITH who.id AS id, other.id AS other_id, collect(DISTINCT seen.told / 100000000) AS chapters
+MATCH (who:Character {id: id})-[act:ACTS_IN]->(scene:Scene)
+WHERE (scene.chapter IN chapters OR scene.chapter - 1 IN chapters) AND NOT act.stale
+WITH who, act, other_id, (scene.chapter - 1) * 100000000 AS since
+MATCH (other:Character {id: other_id})-[seen:ACTS_IN]->()
+WHERE seen.told >= since AND seen.told >= 0 AND seen.told < act.told AND NOT seen.stale
 WITH CASE WHEN who.key < other.key THEN who.key + ' ' + other.key ELSE other.key + ' ' + who.key END AS cause,
   who, other, act, seen
 ORDER BY act.told, seen.told DESC
-WITH cause, head(collect({who: who.name, other: other.name, act: cite(act), seen: seen})) AS first
+WITH cause, head(collect({who: who.name, other: other.name, act: cite(act), seen: cite(seen)})) AS first
 RETURN first.act.scene AS scene, cause, first.who AS who, first.other AS other, [first.act, first.seen] AS evidence
 
 /* examples

@@ -1,6 +1,6 @@
 // near-repeat
-// Half or more of a scene, and a hundred words at least, is an earlier scene with a word changed here and there, so that
-// no run is long enough for repeated-passage.
+// Half or more of a scene, and a hundred words at least, is an earlier scene with a word changed here and there, so
+// that no run is long enough for repeated-passage.
 // warning: {percent}% of this scene ({words} words) is {1}, lightly reworded.
 // remedy: Cut the scene, or write it afresh.
 

@@ -9,7 +9,7 @@ WITH thing, found, here
 MATCH (thing)-[left:PUT_IN]->(there:Entity)
 WHERE NOT left.stale AND before(left, found) AND there.kind = here.kind AND there.key <> here.key
   AND NOT coalesce(here.key IN there.within OR there.key IN here.within, false)
-WITH thing, found, here, left, there
+WITH DISTINCT thing, found, here, left, there
 WHERE NOT EXISTS { MATCH (here)-[:PUT_IN|FOUND_IN|HOLDS]-(there) }
   AND NOT EXISTS { MATCH (thing)<-[touch:HOLDS|USES]-() WHERE may_lie_between(touch, left, found) }
   AND NOT EXISTS {

@@ -4,8 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import combinations
-from os.path import commonprefix
+from itertools import combinations, zip_longest
 from typing import NamedTuple
 
 from storygraph.engine.graph.blemishes import sentence_at
@@ -22,6 +21,11 @@ _TITLES = frozenset(
         brother sister aunt uncle king queen prince princess duke duchess count countess baron baroness saint old young
         little big""",
     )
+)
+_CALENDAR = re.findall(
+    r"\w+",
+    """january february march april june july august september october november december monday tuesday wednesday
+    thursday friday saturday sunday easter christmas""",
 )
 _SAME_SOUND = str.maketrans("ckqzyw", "kkksiu")
 _SAYS = "said|says|asked|asks|replied|answered|whispered|shouted|nodded|smiled|laughed|sighed|shrugged|frowned"
@@ -66,7 +70,7 @@ class Spellings:
 
     def __init__(self, entities: Iterable[Entity], language: str) -> None:
         self._declines = not language.startswith("en")
-        self._known = set(_TITLES)
+        self._known = {*_TITLES, *_CALENDAR}
         self._bearers: dict[str, list[str]] = defaultdict(list)
         for entity in entities:
             parts = dict.fromkeys(_WORD.findall(" ".join((entity.name, *entity.aliases))))
@@ -79,14 +83,14 @@ class Spellings:
         for name in self._bearers:
             for stub in _stubs(name):
                 self._near[stub].append(name)
-        self._meant: dict[str, list[str]] = {}
+        self._cleared: set[str] = set()
 
     def drifts(self, prose: str, words: tuple[str, ...]) -> Iterator[Drift]:
         """`words` are the scene's `capitalised`. The prose is read again only for one that is close to a name."""
-        for word in words:
-            if word not in self._meant:
-                self._meant[word] = self._names_like(word)
-            for name in self._meant[word]:
+        for word in sorted(set(words) - self._cleared):
+            if not (names := self._names_like(word)):
+                self._cleared.add(word)
+            for name in names:
                 if sighting := self._sighting(prose, word, name):
                     yield from (Drift(entity, word, name, name in words, *sighting) for entity in self._bearers[name])
 
@@ -140,7 +144,7 @@ def _stubs(name: str) -> set[str]:
 
 def _one_slip(one: str, other: str) -> bool:
     """One letter is changed, added or dropped, or two change places."""
-    same = len(commonprefix([one, other]))
+    same = next((at for at, pair in enumerate(zip_longest(one, other)) if pair[0] != pair[1]), 0)
     one, other = one[same:], other[same:]
     swapped = one[:2] == other[1::-1] and one[2:] == other[2:]
     return one != other and (swapped or one[1:] in (other, other[1:]) or one == other[1:])
@@ -152,8 +156,9 @@ def _ends_apart(one: str, other: str) -> bool:
 
 
 def _is_misspelling(word: str, name: str, declines: bool) -> bool:
-    # Many languages decline a name, and English makes a plural or an adjective of it.
-    if _ends_apart(word, name) or (word[-1] != name[-1] and (declines or word in (f"{name}s", f"{name}n"))):
+    # Many languages decline a name, and English makes a plural, an adjective or a woman's name of it.
+    derived = word in (f"{name}s", f"{name}n", f"{name}a") or name == f"{word}a"
+    if _ends_apart(word, name) or (word[-1] != name[-1] and (declines or derived)):
         return False
     alike = _consonants(word) == _consonants(name) or sorted(word) == sorted(name)
     return (alike or (len(name) >= _ANY_SLIP_FROM and word[-1] == name[-1])) and _one_slip(word, name)
