@@ -36,13 +36,14 @@ class ReadFact(Reply):
     what: str = ""
     to: str = ""
     from_: str = Field(default="", alias="from")
+    in_: str = Field(default="", alias="in")
     as_: str = Field(default="", alias="as")
     key: str = ""
     value: str = ""
     status: str = ""
     mode: Mode = "real"
     by: str = ""
-    flags: list[Literal["past", "change", "many", "ends", "shared"]] = []
+    flags: list[Literal["past", "change", "many", "ends", "shared", "sole"]] = []
     quote: str
 
 
@@ -57,6 +58,7 @@ class ReadWhen(Reply):
     date: str = ""
     time: str = ""
     days: int | None = None
+    continues: bool = False
     quote: str = ""
 
 

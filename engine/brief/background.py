@@ -59,6 +59,14 @@ def threads(world: World) -> Iterator[Line]:
     return (Line("threads", thread_line(world, thread)) for thread in world.open_threads)
 
 
+def appointments(world: World, secrecy: Secrecy) -> Iterator[Line]:
+    for row in world.appointments:
+        if not secrecy.gives_away(row):
+            since = f" Days gone by since: {row['days']:.0f} or more." if row["days"] > 0 else ""
+            state = "Its day has passed" if row["overdue"] else "It is still to come"
+            yield Line("threads", f"As of {place_of(row['told'])}, {sentence(row['says'])}{since} {state}.")
+
+
 def scene_summaries(world: World, secrecy: Secrecy) -> Iterator[Line]:
     for scene in reversed(world.happened.values()):
         if scene["summary"] and not secrecy.touches(scene["key"]):

@@ -115,6 +115,7 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     budget.offer("details", safe(people.introductions(world, others, "others")), share=0.3)
     budget.offer("details", safe(people.particulars(world, secrecy, others, "others")), share=0.2)
     budget.offer("", background.last_ending(world, secrecy), share=min(0.5, 450 / max(budget.tokens, 1)), run=True)
+    budget.offer("appointments", safe(background.appointments(world, secrecy)), share=0.15, most=4)
     budget.offer("threads", safe(background.threads(world)), share=0.4, most=8)
     budget.offer("", safe(background.scene_summaries(world, secrecy)), share=0.6, most=8, run=True)
     shown = sum(line.section == "before" for line in budget.lines)

@@ -50,11 +50,15 @@ def introductions(world: World, keys: list[str], section: str) -> Iterator[Line]
 def particulars(world: World, secrecy: Secrecy, keys: list[str], section: str) -> Iterator[Line]:
     """Everyone's weightiest line comes before anyone's second, so that a short budget slights nobody."""
     relations = _relations(world, secrecy, keys)
+    for key, met in _meetings(world, keys).items():
+        relations[key].insert(0, f"Has already met {listed(met)}")
     traits, seen = _traits(world, secrecy, keys), _last_seen(world, keys)
     lines = {
         key: _in_turn(
             [Line(section, sentence(text), world.name(key), order) for text in texts]
-            for order, texts in enumerate([traits[key], _holdings(world, key), relations[key], seen.get(key, [])], 1)
+            for order, texts in enumerate(
+                [traits[key], _holdings(world, secrecy, key), relations[key], seen.get(key, [])], 1
+            )
         )
         for key in keys
     }
@@ -84,13 +88,17 @@ def _traits(world: World, secrecy: Secrecy, keys: list[str]) -> dict[str, list[s
     return traits
 
 
-def _holdings(world: World, key: str) -> list[str]:
+def _holdings(world: World, secrecy: Secrecy, key: str) -> list[str]:
+    def kept(thing: str) -> str:
+        left = world.stowed.get(thing)
+        return f", left in {world.name(left['spot'])}" if left and not secrecy.gives_away(left) else ""
+
     had = [row for row in world.holdings if row["who"] == key]
     held = dict.fromkeys(row["thing"] for row in had if row["held"] and row["thing"] not in world.gone)
-    lines = [f"Has {world.name(thing)}" for thing in held]
+    lines = [f"Has {world.name(thing)}{kept(thing)}" for thing in held]
     for thing in dict.fromkeys(row["thing"] for row in had if row["thing"] not in held):
         holder = next((row["who"] for row in world.holdings if row["thing"] == thing and row["held"]), None)
-        reason = fate(world, thing) or (f"{world.name(holder)} has it" if holder else "lost")
+        reason = fate(world, thing) or (f"{world.name(holder)} has it" if holder else kept(thing)[2:] or "lost")
         lines.append(f"No longer has {world.name(thing)} ({reason})")
     return lines
 
@@ -110,6 +118,14 @@ def _relations(world: World, secrecy: Secrecy, keys: list[str]) -> dict[str, lis
         text = f"{named(row['who'])} is {'no longer ' * row['ends']}{row['relation']} to {named(row['other'])}"
         relations[row["who"] if row["who"] in keys else row["other"]][text] = None
     return {key: list(relations[key]) for key in keys}
+
+
+def _meetings(world: World, keys: list[str]) -> dict[str, list[str]]:
+    met: dict[str, dict[str, None]] = defaultdict(dict)
+    for row in world.ask("meetings", keys):
+        first, second = sorted((row["who"], row["other"]), key=keys.index)
+        met[first][world.name(second)] = None
+    return {key: list(names) for key, names in met.items()}
 
 
 def _last_seen(world: World, keys: list[str]) -> dict[str, list[str]]:

@@ -82,6 +82,15 @@ class World:
         return self.ask("holdings")
 
     @cached_property
+    def appointments(self) -> list[Row]:
+        return self.ask("appointments")
+
+    @cached_property
+    def stowed(self) -> dict[str, Row]:
+        """By object, where it was left, if nobody has touched it since."""
+        return {row["thing"]: row for row in self.ask("stowed")}
+
+    @cached_property
     def knowers(self) -> dict[str, dict[str, Row]]:
         """By secret and knower, how each first came to know."""
         knowers: dict[str, dict[str, Row]] = defaultdict(dict)

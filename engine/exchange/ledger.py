@@ -6,7 +6,19 @@ from dataclasses import dataclass, field
 from storygraph.engine.exchange.book import Book, Entity, Fact, Scene, grouped
 from storygraph.engine.exchange.promises import settles
 
-_CHANGES = ("moves", "dies", "revives", "gets", "loses", "destroyed", "restored", "relates", "learns", "forgets")
+_CHANGES: tuple[str, ...] = (
+    "moves",
+    "dies",
+    "revives",
+    "gets",
+    "loses",
+    "destroyed",
+    "restored",
+    "relates",
+    "learns",
+    "forgets",
+)
+_CHANGES += ("meets", "put", "found", "scheduled", "cancelled")
 _STEPS = {"introduced": "opens", "developed": "advances", "resolved": "resolves", "abandoned": "abandons"}
 
 

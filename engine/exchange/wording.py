@@ -15,6 +15,11 @@ _IN_THE_PAST = {
     "learns": (" learns", " had learnt"),
     "forgets": (" forgets", " had forgotten"),
     "happens": (" takes", " had taken"),
+    "meets": (" meets", " had met"),
+    "put": (" is left", " had been left"),
+    "found": (" is found", " had been found"),
+    "scheduled": (" is set", " had been set"),
+    "cancelled": (" is called", " had been called"),
 }
 
 

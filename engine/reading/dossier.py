@@ -51,6 +51,7 @@ def _likely_entities(world: World, prose: str, here: list[str]) -> dict[str, lis
     tied = {row["thing"] for row in world.holdings if row["who"] in here}
     tied |= {secret for secret, knowers in world.knowers.items() if knowers.keys() & here}
     tied |= {thread["key"] for thread in world.open_threads}
+    tied |= {appointment["key"] for appointment in world.appointments}
     latest = {key: row["told"] for row in world.appearances for key in (row["key"], row["other"])}
     words = _words(prose)
 

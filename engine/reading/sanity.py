@@ -3,6 +3,7 @@
 What cannot be right is dropped. What might be right and would matter is held for the author, and binds nothing.
 """
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,7 +21,10 @@ from storygraph.schema.replies import ReadFact, Reading, ReadWhen
 from storygraph.schema.when import When
 
 MOST_FACTS = 300
-_SLIGHT = ("acts", "mentioned", "motif", "moves", "uses")
+_DOORWAYS = ("enters", "leaves")
+_SLIGHT = ("acts", "mentioned", "motif", "moves", "uses", *_DOORWAYS)
+_TURNS = ("dies", "revives", "gets", "loses", "destroyed", "restored", "forgets", "put", "found", "scheduled")
+_DAYS = re.compile(r"(?:in |\+)?(\d{1,3})(?: days?)?|(\d+) days?", re.IGNORECASE)
 
 
 @dataclass
@@ -102,6 +106,12 @@ def _fact(read: ReadFact, quote: str | None, resolver: Resolver, scene_mode: Mod
         # With one subject, it is plain what is meant whichever field holds it.
         slot = "who" if (read.who if rule.either else rule.who) else "what"
         named = {slot: named[slot] or read.who or read.what, "to": read.to}
+    if rule.in_:
+        named["in_"] = read.in_ or read.to
+    elif read.fact in ("enters", "leaves"):
+        named["what"] = read.what or read.in_ or read.to or read.from_
+    elif read.fact == "meets":
+        named["to"] = read.to or read.what
     fields: dict[str, Any] = {"fact": read.fact, "quote": quote}
     for slot, name in named.items():
         if name and slot in takes:
@@ -111,12 +121,19 @@ def _fact(read: ReadFact, quote: str | None, resolver: Resolver, scene_mode: Mod
     words = {"as_": read.as_, "key": read.key, "value": read.value, "status": read.status}
     fields |= {slot: " ".join(text.split()) for slot, text in words.items() if text and slot in takes}
     fields |= {flag: True for flag in read.flags if flag in takes}
+    if "when" in takes:
+        fields["when"] = _due(read.value)
     if "from_" in takes:
         fields["from_"] = resolver.id_of(read.from_, KINDS)
     # In a dream or a tale, `real` is only the default of the answer's shape.
     if read.mode not in ("real", scene_mode) and not rule.telling:
         fields |= {"mode": read.mode, "by": resolver.id_of(read.by, KINDS)}
     return Fact.model_validate(fields)
+
+
+def _due(value: str) -> When:
+    """A bare number of four digits is a year."""
+    return When(days=int(days[1] or days[2])) if (days := _DAYS.fullmatch(value)) else When(date=value)
 
 
 def _hold_bulk(sifted: Sifted, resolver: Resolver, scene_mode: Mode) -> None:
@@ -147,10 +164,19 @@ def _without_repeats(facts: list[Fact]) -> list[Fact]:
     """A fact is told again only if something has since changed the state of one whom it names."""
     kept: list[Fact] = []
     standing: set[Fact] = set()
+    doorways: dict[str | None, Fact] = {}
     for fact in facts:
-        if _gist(fact) in standing:
+        if fact.fact in _DOORWAYS:
+            # A second entrance, in other words, is the very slip to be caught.
+            if doorways.get(fact.who) == fact:
+                continue
+            doorways[fact.who] = fact
+        elif _gist(fact) in standing:
             continue
-        if fact.fact in ("dies", "revives", "gets", "loses", "destroyed", "restored", "forgets"):
+        if fact.fact == "leaves":
+            # Whether the scene went with them shows in who acts next.
+            standing = {other for other in standing if other.fact != "acts"}
+        elif fact.fact in _TURNS:
             changed = fact.what or fact.who
             standing = {other for other in standing if changed not in (other.who, other.what)}
         standing.add(_gist(fact))
@@ -159,7 +185,8 @@ def _without_repeats(facts: list[Fact]) -> list[Fact]:
 
 
 def _in_fair_order(facts: list[Fact], page: Page) -> list[Fact]:
-    """A model that lists facts out of order must not make someone act after dying, or before being told."""
+    """A model that lists facts out of order must not make someone act while dead or absent, or before being told."""
+    ordered: list[Fact] = []
 
     def span(fact: Fact) -> tuple[int, int]:
         return page.find(fact.quote or "") or (0, 0)
@@ -167,12 +194,14 @@ def _in_fair_order(facts: list[Fact], page: Page) -> list[Fact]:
     def must_precede(first: Fact, then: Fact) -> bool:
         if then.fact == "dies":
             related = first.who == then.who and first.fact not in ("dies", "revives")
+        elif (first.fact, then.fact) in (("acts", "leaves"), ("enters", "acts"), ("leaves", "enters")):
+            # Words that stand twice in the prose would be found at their first place both times.
+            related = first.who == then.who and first not in ordered
         else:
             uses_it = (then.fact == "acts_on" and then.who == first.who) or (then.from_ and then.from_ == first.who)
             related = first.fact == "learns" and first.what == then.what and bool(uses_it)
         return related and span(first)[0] < span(then)[1]
 
-    ordered: list[Fact] = []
     for fact in facts:
         ordered.insert(next((at for at, other in enumerate(ordered) if must_precede(fact, other)), len(ordered)), fact)
     return ordered
@@ -180,6 +209,9 @@ def _in_fair_order(facts: list[Fact], page: Page) -> list[Fact]:
 
 def _when(read: ReadWhen, page: Page) -> When | None:
     fields: dict[str, Any] = {} if read.tense == "present" else {read.tense: True}
+    # A dated scene that continues another could not open a parallel line.
+    if read.continues and read.tense == "present" and not (read.date or read.days):
+        fields["continues"] = True
     if true_quote(page, read.quote):
         days = read.days if read.tense == "present" and (read.days or 0) >= 0 else None
         for key, value in (("date", read.date or None), ("time", read.time or None), ("days", days)):

@@ -191,3 +191,16 @@ def test_a_flashback_has_no_later_title_or_description(tmp_path):
 def test_an_age_says_when_it_was_given(tmp_path):
     youth = scene("youth", trait("ada", "age", "nine"), when={"flashback": True})
     assert "Age: forty (in 1.1)" in brief(tmp_path, scene("one", trait("ada", "age", "forty")), youth)
+
+
+def test_meetings_hiding_places_and_appointments_stand_until_undone(tmp_path):
+    notice = {"fact": "scheduled", "what": "auction", "when": {"days": 3}}
+    first = scene("one", "meets bram ada", "meets ada dora", "gets ada ledger", fact("put ledger", in_="mill"), notice)
+    text = brief(tmp_path, first, cast=["ada", "bram"], when={"days": 2})
+    assert "Has already met Bram." in text
+    assert "Has the green ledger, left in the mill." in text
+    assert "As of 1.1, the auction is set for 3 days later. Days gone by since: 2 or more. It is still to come." in text
+    assert "Its day has passed" in brief(tmp_path, first, when={"days": 4})
+    text = brief(tmp_path, first, scene("two", "uses ada ledger", "happens auction"))
+    assert "left in" not in text
+    assert "is set for" not in text
