@@ -25,9 +25,10 @@ def deeds(sentence: Sentence) -> Iterator[Cue]:
     lists, words = english(), sentence.words
     if "?" in words or any(lists[name].within(words) for name in ("unreal", "habits", "earlier", "records", "bodies")):
         return
-    for at, who in sentence.people.items():
-        if _ends_tag(sentence, at):
-            yield Cue(who, at, at - 1)
+    for verb in range(1, len(words)) if SPEECH in words else ():
+        _, at = inverted_tag(sentence, verb) or (0, -1)
+        if at in sentence.people and sentence.word(at + 1) not in ("'s", "'", "-") and not _is_hedged(sentence, verb):
+            yield Cue(sentence.people[at], at, verb)
     for names, verb in _subjects(sentence):
         first = names[0]
         if not is_plain_subject(sentence, first):
@@ -126,16 +127,19 @@ def _is_hedged(sentence: Sentence, at: int) -> bool:
     return english()["hedges"].within(lead) or english()["subordinators"].within(clause)
 
 
-def _ends_tag(sentence: Sentence, name: int) -> bool:
-    """Whether the name is the speaker in `"Sit down," said Pete`."""
-    lists, words, verb = english(), sentence.words, name - 1
-    return (
-        bool(lists["speech"].at(words, verb) or lists["voicings"].at(words, verb))
-        and SPEECH in words[max(0, verb - 2) : verb]
-        and words[verb - 1] in (SPEECH, ",", "—")
-        and sentence.word(name + 1) not in ("'s", "'", "-")
-        and not _is_hedged(sentence, verb)
-    )
+def speech_before(sentence: Sentence, at: int) -> int | None:
+    place = at - 1 - (sentence.word(at - 1) in (",", "—"))
+    return place if sentence.word(place) == SPEECH else None
+
+
+def inverted_tag(sentence: Sentence, verb: int) -> tuple[int, int] | None:
+    """The places of the quotation and the speaker in `"Sit down," said Pete`."""
+    if (quotation := speech_before(sentence, verb)) is None:
+        return None
+    lists, words = english(), sentence.words
+    # After a quotation that opens the sentence, any verb can only be its tag: `"Never," sneered Pete`.
+    length = lists["tags"].at(words, verb) or int(quotation == 0 and words[verb].endswith("ed"))
+    return (quotation, verb + length + lists["epithets"].at(words, verb + length)) if length else None
 
 
 def _quotes(sentence: Sentence, name: int, verb: int) -> bool:

@@ -12,7 +12,9 @@ def borne_out(scenes: Sequence[Gleaning], dead: Collection[str]) -> dict[int, li
     shown = {fact.who for scene in scenes for _, fact in scene.events if fact.fact == "dies"}.union(dead)
     reports: dict[str, list[tuple[int, Placed]]] = defaultdict(list)
     for number, scene in enumerate(scenes):
-        for report in sorted(scene.tidings, key=lambda report: report.at):
+        # A body may yet get up, unless the book goes on without its owner.
+        bodies = scene.bodies if number + 1 < len(scenes) else []
+        for report in sorted([*scene.tidings, *bodies], key=lambda report: report.at):
             who = report.fact.subject
             if who not in shown and (number, report.at) > last_alive.get(who, (-1, 0)):
                 reports[who].append((number, report))

@@ -16,7 +16,7 @@ def meant(scene: Sequence[Sentence], at: int, place: int, sexes: Sexes, reach: i
     lists, sex = english(), SEX_OF[scene[at].words[place]]
     rivals = lists["males" if sex == "his" else "females"]
     found: set[str | None] = set()
-    is_subject = False
+    is_subject = mixed = False
     for sentence in scene[max(0, at - reach) : at + 1][::-1]:
         words = sentence.words[:place] if sentence is scene[at] else sentence.words
         if is_subject and sentence.paragraph != scene[at].paragraph:
@@ -28,4 +28,7 @@ def meant(scene: Sequence[Sentence], at: int, place: int, sexes: Sexes, reach: i
             if who is None or sexes.get(who) in (sex, None):
                 found.add(who)
                 is_subject |= opens_clause(sentence, name)
-    return found.pop() if is_subject and len(found) == 1 else None
+        mixed |= any(SEX_OF.get(word, sex) != sex for word in sentence.words)
+    who = found.pop() if is_subject and len(found) == 1 else None
+    # A name of unknown sex may belong to the other pronoun.
+    return who if who and (sexes.get(who) or not mixed) else None

@@ -36,6 +36,7 @@ class Gleaning:
     stirrings: dict[str, Placed] = field(default_factory=dict)  # `acts` that are too weak to accuse the dead
     tidings: list[Placed] = field(default_factory=list)  # deaths that are not shown; in a speech they are `claimed`
     claims: dict[str, Placed] = field(default_factory=dict)  # those of them that somebody says outright
+    bodies: list[Placed] = field(default_factory=list)  # deaths that only a body lying there suggests
     alive: dict[str, int] = field(default_factory=dict)  # the last sign of each one's life
     looks: list[tuple[int, Look, str]] = field(default_factory=list)  # each with its offset and quote
     date: str | None = None
@@ -77,7 +78,10 @@ def glean(prose: str, mentions: Mentions, cast: Cast, language: str) -> Gleaning
             continue
         by_pronoun = None if frames[at] or _taken_back(scene, at) else tidings.by_pronoun(scene, at, cast.sexes)
         for cue in filter(None, (*tidings.taken_for_dead(sentence), by_pronoun)):
-            found.tidings.append(_placed(prose, sentence, "dies", cue))
+            (found.bodies if cue.weak else found.tidings).append(_placed(prose, sentence, "dies", cue))
+        for cue in tidings.passed_on(sentence):
+            found.tidings.append(_claimed(_placed(prose, sentence, "dies", cue), None))
+            found.claims.setdefault(cue.who, found.tidings[-1])
         for look in () if frames[at] else looks(scene, at, cast.sexes):
             found.looks.append((sentence.spans[look.at][0], look, sentence.quote(prose, look.at, look.at)))
     _add_hearsay(found, lines, scene, frames, cast)
@@ -163,12 +167,16 @@ def _add_hearsay(
                 continue
             for who in tidings.addressed(said):
                 found.alive[who] = max(found.alive.get(who, 0), said.spans[0][0])
-            stated = list(cues.deaths(said))
-            for cue in (*stated, *tidings.taken_for_dead(said)):
-                at, fact = _placed(lines.prose, said, "dies", replace(cue, past=True))
-                found.tidings.append(Placed(at, fact.model_copy(update={"mode": "claimed", "by": speech.who})))
-                if cue in stated:
-                    found.claims.setdefault(cue.who, found.tidings[-1])
+            for cue in (*cues.deaths(said), *tidings.passed_on(said)):
+                found.tidings.append(_claimed(_placed(lines.prose, said, "dies", replace(cue, past=True)), speech.who))
+                found.claims.setdefault(cue.who, found.tidings[-1])
+            for cue in tidings.taken_for_dead(said):
+                report = _placed(lines.prose, said, "dies", cue)
+                found.tidings.append(report if tidings.dates_from(said, cue) else _claimed(report, speech.who))
+
+
+def _claimed(report: Placed, by: str | None) -> Placed:
+    return Placed(report.at, report.fact.model_copy(update={"mode": "claimed", "by": by}))
 
 
 def _taken_back(scene: Sequence[Sentence], at: int) -> bool:

@@ -180,9 +180,14 @@ def _note(form: Form, prose: str, start: int, end: int, before: str) -> None:
     lists, signs, word = naming(), form.signs, before.lower()
     after = _AFTER.match(prose, end)
     owns, following = (after[1], after[2] or "") if after else (None, "")
-    speech = english()["speech"]
+    speech = english()["tags"]
     if not owns:
-        if speech.at((word,), 0) and word not in ("told", "called", "tells", "calls"):
+        if (speech.at((word,), 0) or (word.endswith("ed") and word.islower())) and word not in (
+            "told",
+            "called",
+            "tells",
+            "calls",
+        ):
             signs["speaks"] += _before(prose, prose.rfind(before, 0, start)) in _CLOSING
         elif before in _CLOSING and speech.at((following,), 0):
             signs["speaks"] += 1

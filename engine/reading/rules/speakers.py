@@ -23,63 +23,67 @@ class Speech(NamedTuple):
 def speeches(scene: Sequence[Sentence], sexes: Sexes) -> Iterator[Speech]:
     """Every quotation, in order. Turns in an untagged exchange are not guessed."""
     for _, group in groupby(range(len(scene)), key=lambda at: scene[at].paragraph):
-        places = list(group)
-        spoken = [at for at in places if SPEECH in scene[at].words]
-        tags = {at: set(_tags(scene, at, sexes)) for at in spoken}
-        voices = {who for found in tags.values() for who, _ in found}
+        paragraph = list(group)
+        spoken = [at for at in paragraph if SPEECH in scene[at].words and not scene[at].is_long]
+        tags = {at: {tag.at: tag for tag in _tags(scene, at, sexes)} for at in spoken}
+        voices = {tag.who for found in tags.values() for tag in found.values()}
+        voice = next(iter(voices)) if len(voices) == 1 else None
         for at in spoken:
-            sentence, own = scene[at], {who for who, _ in tags[at]}
-            if own:
-                who = own.pop() if len(own) == 1 else None
-                how: Literal["tag", "pronoun", "paragraph"] = "tag" if (who, True) in tags[at] else "pronoun"
-            else:
-                runs_on = len(voices) == 1 and _is_bare(sentence) and bool(tags.get(at - 1) or tags.get(at + 1))
-                who = next(iter(voices)) if runs_on else None if voices else _beat(scene, places, at)
-                how = "paragraph"
-            yield from (
-                Speech(sentence, place, who, how) for place, word in enumerate(sentence.words) if word == SPEECH
-            )
+            sentence = scene[at]
+            for place in (place for place, word in enumerate(sentence.words) if word == SPEECH):
+                if place in tags[at]:
+                    yield tags[at][place]
+                elif not voices:
+                    yield Speech(sentence, place, _beat(scene, paragraph, at), "paragraph")
+                else:
+                    resumes = any(tag < place for tag in tags[at]) and sentence.word(place - 1) in (",", ";", ":", "—")
+                    runs_on = bool(tags.get(at - 1)) and sentence.words in ((SPEECH,), (SPEECH, "."))
+                    yield Speech(sentence, place, voice if resumes or runs_on else None, "paragraph")
 
 
-def _tags(scene: Sequence[Sentence], at: int, sexes: Sexes) -> Iterator[tuple[str | None, bool]]:
-    """For each tag in a sentence, the speaker if known, and whether by name."""
+def _tags(scene: Sequence[Sentence], at: int, sexes: Sexes) -> Iterator[Speech]:
+    """The quotations of a sentence that have a tag, whether or not it tells who speaks."""
     lists, sentence = english(), scene[at]
     words = sentence.words
     for verb in range(len(words)):
-        if not lists["tags"].at(words, verb):
-            continue
-        subject = verb - 1 - cues.is_adverb(sentence.word(verb - 1))
-        if _follows_speech(sentence, verb):
-            subject = verb + 1
+        if inverted := cues.inverted_tag(sentence, verb):
+            quotation, subject = inverted
             if sentence.word(subject + 1) in ("'s", "'", "-"):
-                yield None, False
+                subject += 1
+        elif lists["tags"].at(words, verb):
+            subject = verb - 1
+            while cues.is_adverb(sentence.word(subject)) or sentence.word(subject) == "had":
+                subject -= 1
+            if (found := _quotation_of(sentence, subject, verb)) is None:
                 continue
-        elif not _follows_speech(sentence, subject):
-            following = words[verb + 1 : verb + _BRIEF_TAG]
-            if SPEECH not in following and SPEECH not in words[max(0, verb - 4) : verb]:
-                continue
-            leads = SPEECH in following and following[following.index(SPEECH) - 1] in (",", ":", "—")
-            if not leads or not cues.opens_clause(sentence, subject):
-                yield None, False
-                continue
-        if sentence.word(subject) in ("he", "she"):
-            yield meant(scene, at, subject, sexes, _REACH), False
+            quotation = found
         else:
-            yield sentence.people.get(subject), True
+            continue
+        if sentence.word(subject + 1) == "and" or sentence.word(subject - 1) == "and" != sentence.word(subject - 2):
+            alone = sentence.word(subject + 2) != NAME and sentence.word(subject - 2) != NAME
+            subject = subject if alone else -1
+        if sentence.word(subject) in ("he", "she"):
+            yield Speech(sentence, quotation, meant(scene, at, subject, sexes, _REACH), "pronoun")
+        else:
+            yield Speech(sentence, quotation, sentence.people.get(subject), "tag")
 
 
-def _follows_speech(sentence: Sentence, at: int) -> bool:
-    return sentence.word(at - 1 - (sentence.word(at - 1) in (",", "—"))) == SPEECH
-
-
-def _is_bare(sentence: Sentence) -> bool:
-    return all(word == SPEECH or not word.isalnum() for word in sentence.words)
+def _quotation_of(sentence: Sentence, subject: int, verb: int) -> int | None:
+    """The quotation just before `Pete said`, or the one that it leads into."""
+    if (before := cues.speech_before(sentence, subject)) is not None:
+        return before
+    following = sentence.words[verb : verb + _BRIEF_TAG]
+    if SPEECH not in following or not cues.opens_clause(sentence, subject):
+        return None
+    after = verb + following.index(SPEECH)
+    return after if sentence.words[after - 1] in (",", ":", "—") and "who" not in following else None
 
 
 def _beat(scene: Sequence[Sentence], paragraph: Sequence[int], at: int) -> str | None:
     """`"Sit down." Pete pointed at the chair. "Now."`, where nobody else is in the paragraph."""
-    told = [scene[other] for other in paragraph if not _is_bare(scene[other])]
-    if len(told) != 1 or not _is_bare(scene[at]) or len(paragraph) < 3 or told[0].words.count(NAME) != 1:
+    if len(paragraph) != 3 or at == paragraph[1]:
         return None
-    between = scene[paragraph[0]] is not told[0] is not scene[paragraph[-1]]
-    return next((cue.who for cue in cues.deeds(told[0]) if cue.name == 0 and between), None)
+    first, beat, last = (scene[other] for other in paragraph)
+    if not {*first.words, *last.words} <= {SPEECH, "."} or beat.words.count(NAME) != 1:
+        return None
+    return next((cue.who for cue in cues.deeds(beat) if cue.name == 0), None)

@@ -7,6 +7,7 @@ from storygraph.engine.reading.rules.pronouns import Sexes, meant
 from storygraph.engine.reading.rules.sentences import Sentence
 from storygraph.engine.reading.rules.words import english
 
+_BREAKS = (";", "—", ":")
 _STOPS = ("", ".", "!", ",", ";", ":", "—")
 
 
@@ -23,11 +24,37 @@ def taken_for_dead(sentence: Sentence) -> Iterator[cues.Cue]:
             first, last = at - length, at
         else:
             continue
-        # The living have bodies too.
-        if "body" in words[first : last + 1] and not lists["undertakings"].within(words):
+        weak = "body" in words[first : last + 1] and not lists["undertakings"].within(words)
+        if weak and (not lists["layings"].within(words) or lists["warmths"].within(words)):
             continue
-        if not any(lists[name].within(words) for name in ("unreal", "forebodings")) and "?" not in words:
-            yield cues.Cue(who, first, last, past=True)
+        if not _is_foreboding(sentence, first, last):
+            yield cues.Cue(who, first, last, past=True, weak=weak)
+
+
+def passed_on(sentence: Sentence) -> Iterator[cues.Cue]:
+    """`A wire came with word that Pete was dead.`"""
+    lists, words = english(), sentence.words
+    for at, who in sentence.people.items():
+        length = lists["deaths"].at(words, at + 1) or lists["past_deaths"].at(words, at + 1)
+        if length and lists["tidings"].before(words, at) and cues.is_literal(sentence, at + 1 + length):
+            if "?" not in words and not lists["doubts"].within(words):
+                yield cues.Cue(who, at, at + length, past=True)
+
+
+def _is_foreboding(sentence: Sentence, first: int, last: int) -> bool:
+    lists, words = english(), sentence.words
+    start = max((at + 1 for at in range(first) if words[at] in _BREAKS), default=0)
+    stop = next((at for at in range(last, len(words)) if words[at] in _BREAKS), len(words))
+    # Once the death has a verb in the past, what follows no longer bears on it.
+    around = words[start : last + 3 if sentence.word(last + 1) in ("was", "had") else stop]
+    return "?" in words or any(lists[name].within(around) for name in ("unreal", "forebodings"))
+
+
+def dates_from(sentence: Sentence, cue: cues.Cue) -> bool:
+    """Whether a speaker counts time from the death, which takes it for common knowledge: `since Pete's funeral`."""
+    return sentence.word(cue.name - 1) == "since" or (
+        sentence.word(cue.name - 1) == "after" and any(word.endswith("ed") for word in sentence.words[cue.verb + 1 :])
+    )
 
 
 def by_pronoun(scene: Sequence[Sentence], at: int, sexes: Sexes) -> cues.Cue | None:
