@@ -62,7 +62,7 @@ def add_fact(folder: Path, typed: str, words: Sequence[str], quote: str | None =
     with sole_writer(folder):
         graph = open_graph(folder)
         story, scene = graph.story, _scene(graph.story, typed)
-        fact = _fact(_fields(story, words) | ({"quote": quote} if quote else {}))
+        fact = typed_fact(story, words, quote)
         if fact.quote and not scene:
             raise BadInput("A fact of the bible has no prose to quote.")
         if fact.quote and scene and not Page(scene.prose).find(fact.quote):
@@ -156,7 +156,8 @@ def _fields(story: Story, words: Sequence[str]) -> dict[str, Any]:
     return fields
 
 
-def _fact(fields: dict[str, Any]) -> Fact:
+def typed_fact(story: Story, words: Sequence[str], quote: str | None = None) -> Fact:
+    fields = _fields(story, words) | ({"quote": quote.encode(errors="replace").decode()} if quote else {})
     try:
         return read_yaml(Fact, "fact", json.dumps(fields, ensure_ascii=False).encode()).content
     except BadInput as error:

@@ -63,6 +63,8 @@ def plan_rename(folder: Path, typed: str, new: str, everywhere: bool = False) ->
     bearers, old = _meant(story, typed, new)
     if not (pairs := name_pairs(bearers[0], old, new, language)):
         raise BadInput(f"{old} is so named already.")
+    if len(bearers) > 1 and language.lower().startswith("en"):
+        pairs[_plural(old)] = _plural(new)
     ids = {entity.id for entity in bearers}
     everyday = {old.lower() for old in pairs if _is_everyday(story, old)}
     spelling = Respelling(pairs, ids, story.cast.entities.values(), language, everyday, everywhere)
@@ -120,6 +122,10 @@ def _meant(story: Story, typed: str, new: str) -> tuple[list[Entity], str]:
     named = next((name for name in names if to_id(name) == key), None)
     part = typed if entity.kind == "character" and not typed.isascii() and typed in entity.name else None
     return [entity], named or part or entity.name
+
+
+def _plural(family: str) -> str:
+    return family + ("es" if family.endswith(("s", "x", "z", "ch", "sh")) else "s")
 
 
 def _is_everyday(story: Story, name: str) -> bool:

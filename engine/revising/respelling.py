@@ -131,7 +131,8 @@ class Respelling:
             if match.re is self._near:
                 places.append(Place(*match.span(), None, False))
                 continue
-            doubtful = not mention or self._is_a_word(text, match)
+            # A family's name is theirs whichever of them is meant.
+            doubtful = (not mention and len(self._bearers) == 1) or self._is_a_word(text, match)
             edit = None if doubtful and not self._everywhere else self._edit(text, match)
             places.append(Place(*match.span(), edit, sure and not doubtful))
         return sorted(places, key=lambda place: place.start)
