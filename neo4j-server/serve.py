@@ -1,4 +1,7 @@
-"""Runs Neo4j Community from its Maven artifacts, in the foreground and on loopback. This is `make neo4j`."""
+"""Runs Neo4j Community from its Maven artifacts, in the foreground and on loopback. This is `make neo4j`.
+
+Each argument is one more line of neo4j.conf.
+"""
 
 import hashlib
 import os
@@ -62,7 +65,7 @@ def main() -> None:
         for kind, host in (("listen", "127.0.0.1"), ("advertised", address.host))
     )
     (home / "conf").mkdir(parents=True, exist_ok=True)
-    (home / "conf/neo4j.conf").write_text((HERE / "neo4j.conf").read_text() + "".join(ports))
+    (home / "conf/neo4j.conf").write_text((HERE / "neo4j.conf").read_text() + "".join(ports) + "\n".join(sys.argv[1:]))
     set_password(home, address.password)
     print(f"Starting Neo4j at {address.uri}, with its data in {home}. Ctrl-C stops it.", flush=True)
     server = ["org.neo4j.server.CommunityEntryPoint", f"--home-dir={home}", f"--config-dir={home / 'conf'}"]

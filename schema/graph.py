@@ -349,3 +349,10 @@ def indexed_properties() -> list[tuple[str, str]]:
         for name, declared in node.__all_properties__
         if declared.index
     ]
+
+
+def property_names() -> list[str]:
+    """Of nodes and edges alike."""
+    sorts: tuple[Any, ...] = (*NODES, *EDGES.values())
+    declared = (sort.defined_properties(aliases=False, rels=False) for sort in sorts)
+    return sorted({kind.get_db_property_name(name) for properties in declared for name, kind in properties.items()})

@@ -41,9 +41,12 @@ def from_maven(folder):
     settings = {"NEO4J_URI": f"bolt://127.0.0.1:{free_port()}", "NEO4J_PASSWORD": secrets.token_hex(8)}
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
     own = {"NEO4J_FOLDER": str(folder), "NEO4J_HTTP_PORT": str(free_port())}
+    # Java's optimising compiler would take more of a short run than it saves.
+    own["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
     log = folder / "server.log"
     with log.open("w") as output:
-        command = [sys.executable, SERVE]
+        # Planning a rule takes a second, and a database that fills with tiny stories would have it planned anew.
+        command = [sys.executable, SERVE, "dbms.cypher.min_replan_interval=1h"]
         server = subprocess.Popen(command, env=inherited | settings | own, cwd=folder, stdout=output, stderr=output)
     try:
         deadline = time.monotonic() + 300

@@ -141,7 +141,7 @@ class Neo4jStore:
             return session.execute_write(lambda transaction: work(partial(_rows, transaction)))
 
     def _install_schema(self) -> None:
-        from storygraph.schema.graph import indexed_properties, unique_properties
+        from storygraph.schema.graph import EDGES, indexed_properties, property_names, unique_properties
 
         indexes = self.run("SHOW INDEXES YIELD labelsOrTypes, properties", {})
         present = {(*(row["labelsOrTypes"] or ()), *(row["properties"] or ())) for row in indexes}
@@ -153,6 +153,9 @@ class Neo4jStore:
                 with self._session() as session, suppress(exceptions.ClientError, exceptions.DatabaseError):
                     session.execute_write(_rows, query(choice, label=label, property=name), {})
                     break
+        for kind, names in (("RelationshipType", list(EDGES)), ("Property", property_names())):
+            with self._session() as session, suppress(exceptions.ClientError):
+                session.execute_write(_rows, query("neo4j/names", kind=kind), {"names": names})
 
     @contextmanager
     def _session(self) -> Iterator[neo4j.Session]:

@@ -82,7 +82,7 @@ def test_a_name_is_text_whatever_it_holds(tmp_path, name):
 
 def test_every_cypher_file_keeps_to_one_story():
     # These are given ids, each of which begins with its story's scope, or else touch no node.
-    by_id = {"delete-nodes", "write-edges", "write-nodes", "constrain", "index"}
+    by_id = {"delete-nodes", "write-edges", "write-nodes", "constrain", "index", "names"}
     by_id |= {"stored-edges", "delete-stored-nodes", "delete-stored-edges"}
     by_id |= {
         file.stem for file in (ROOT / "cypher/export").rglob("*.cypher") if "StorygraphExport" in file.read_text()
