@@ -8,7 +8,7 @@ from typing import Any
 import kglite
 
 from storygraph.engine.errors import BadInput, GraphFailed
-from storygraph.engine.graph.projection import Node
+from storygraph.engine.graph.nodes import Node
 from storygraph.engine.graph.queries import query
 from storygraph.engine.graph.store import QUERY_SECONDS, WOULD_WRITE, Row, Run
 from storygraph.engine.graph.updating import constrain, update

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from storygraph.engine.graph.projection import Node
+from storygraph.engine.graph.nodes import Node
 from storygraph.engine.graph.queries import query
 from storygraph.engine.graph.store import Run
 from storygraph.engine.graph.updating import FAMILY, LABELS, identity

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from storygraph.engine.graph.moments import BIBLE_TOLD, told_of
+from storygraph.engine.record.documents import Document
 from storygraph.engine.record.marks import AUTHOR, recorder
 from storygraph.engine.record.quotes import Page
-from storygraph.engine.record.story import Origin, Scene, Story
-from storygraph.schema.facts import GRAMMAR, Fact, Mode
+from storygraph.engine.record.story import Origin, Scene
+from storygraph.schema.facts import GRAMMAR, Bible, Fact, Mode
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +28,8 @@ class Passage:
         return self.mode == "real" and not self.stale
 
 
-def find_passages(story: Story) -> dict[str | None, list[Passage]]:
-    """By scene, in telling order. The bible's come first, under None."""
-    bible = story.bible
-    opening = [
+def bible_passages(bible: Document[Bible]) -> list[Passage]:
+    return [
         Passage(
             fact,
             Origin(None, bible.file, bible.line("facts", index)),
@@ -43,14 +42,13 @@ def find_passages(story: Story) -> dict[str | None, list[Passage]]:
         )
         for index, fact in enumerate(bible.content.facts)
     ]
-    return {None: opening} | {scene.id: _in_scene(scene) for scene in story.scenes.values()}
 
 
 def _mode(fact: Fact, of_file: Mode) -> Mode:
     return "real" if GRAMMAR[fact.fact].telling else fact.mode or of_file
 
 
-def _in_scene(scene: Scene) -> list[Passage]:
+def scene_passages(scene: Scene) -> list[Passage]:
     if not scene.sheet:
         return []
     sheet, page, start = scene.facts, Page(scene.prose), told_of(scene.chapter, scene.number)

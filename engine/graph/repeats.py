@@ -6,8 +6,9 @@ has a block or two of its source, which is how that is found.
 """
 
 import re
+from array import array
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from operator import sub
@@ -44,17 +45,19 @@ def _words(prose: str) -> list[bytes]:
     return _PUNCTUATION.sub("", " ".join(_TOKEN.findall(prose.lower()))).encode(errors="replace").split()
 
 
-def stretches(prose: str) -> list[int]:
+def stretches(prose: str) -> "array[int]":
     """A hash of the block that begins at each word. A sum, since that needs no loop in Python; matches are verified."""
     sums = list(accumulate(map(crc32, _words(prose)), initial=0))
-    return list(map(sub, sums[_BLOCK:], sums))
+    return array("q", list(map(sub, sums[_BLOCK:], sums)))
 
 
-def blocks(hashes: list[int]) -> list[int]:
+def blocks(hashes: Sequence[int]) -> Sequence[int]:
     return hashes[::_BLOCK]
 
 
-def repeat_in(prose: str, hashes: list[int], firsts: Mapping[int, str], earlier: Mapping[str, str]) -> Repeat | None:
+def repeat_in(
+    prose: str, hashes: Sequence[int], firsts: Mapping[int, str], earlier: Mapping[str, str]
+) -> Repeat | None:
     """`firsts` gives the earlier scene that first has each block, and `earlier` its prose."""
     if firsts.keys().isdisjoint(hashes):
         return None
@@ -89,7 +92,7 @@ def _phrases(words: list[bytes]) -> Iterator[tuple[bytes, ...]]:
 
 
 def _runs(
-    words: list[bytes], hashes: list[int], firsts: Mapping[int, str], earlier: Mapping[str, str]
+    words: list[bytes], hashes: Sequence[int], firsts: Mapping[int, str], earlier: Mapping[str, str]
 ) -> Iterator[tuple[int, int, str, int]]:
     """Each run's length and first word, its source, and its first word there."""
     sources: dict[str, tuple[list[bytes], dict[int, list[int]]]] = {}
@@ -122,12 +125,11 @@ def _opening(prose: str, word: int) -> tuple[int, str]:
     return prose.count("\n", 0, start) + 1, " ".join(prose[start:end].split())
 
 
-def find_repeats(proses: Mapping[str, str]) -> dict[str, Repeat]:
-    """`proses` are by scene, in the order of telling."""
+def find_repeats(proses: Mapping[str, str], stretched: Iterable[Sequence[int]]) -> dict[str, Repeat]:
+    """`proses` are by scene, in the order of telling, and `stretched` has the `stretches` of each."""
     firsts: dict[int, str] = {}
     repeats = {}
-    for scene, prose in proses.items():
-        hashes = stretches(prose)
+    for (scene, prose), hashes in zip(proses.items(), stretched, strict=True):
         if repeat := repeat_in(prose, hashes, firsts, proses):
             repeats[scene] = repeat
         for block in blocks(hashes):

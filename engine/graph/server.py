@@ -16,7 +16,7 @@ from neo4j.graph import Relationship
 
 from storygraph.engine.errors import BadInput, GraphFailed
 from storygraph.engine.graph.address import Address
-from storygraph.engine.graph.projection import Node
+from storygraph.engine.graph.nodes import Node
 from storygraph.engine.graph.queries import query
 from storygraph.engine.graph.scoping import scoped
 from storygraph.engine.graph.store import QUERY_SECONDS, WOULD_WRITE, Row, Run
@@ -59,7 +59,7 @@ class Neo4jStore:
     def __init__(self, address: Address, seen: Path) -> None:
         self.address, self._seen = address, seen
         self._connected = False
-        self._bookmarks = neo4j.Bookmarks()
+        self._bookmarks = neo4j.Bookmarks.from_raw_values(())
         with self._session() as session:
             # Outside a managed transaction, so that a server that is down is not tried again and again.
             session.run("RETURN 1").consume()
@@ -76,7 +76,7 @@ class Neo4jStore:
             if transaction.run(f"EXPLAIN\n{cypher}", parameters).consume().query_type != "r":
                 raise BadInput(WOULD_WRITE)
             records = transaction.run(scoped(cypher), parameters)
-            return [{column: _plain(value) for column, value in record.items()} for record in records]
+            return [{column: _plain(value) for column, value in dict(record).items()} for record in records]
 
         with self._session() as session:
             try:

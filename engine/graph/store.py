@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
-if TYPE_CHECKING:
-    from storygraph.engine.graph.projection import Node
+from storygraph.engine.graph.nodes import Node
 
 Row: TypeAlias = dict[str, Any]
 Run: TypeAlias = Callable[[str, dict[str, Any]], list[Row]]
@@ -26,7 +25,7 @@ class Store(Protocol):
     def is_untouched(self) -> bool:
         """Whether nothing else can have written to the store since this story last did."""
 
-    def bring_up_to_date(self, nodes: "list[Node]", state: dict[str, Any], trusted: bool) -> None:
+    def bring_up_to_date(self, nodes: list[Node], state: dict[str, Any], trusted: bool) -> None:
         """Unless it is `trusted`, what the store holds of the story may be anything at all."""
 
     def trial(self, scope: str) -> AbstractContextManager[Run]:

@@ -10,18 +10,20 @@ from contextlib import contextmanager
 from functools import cache, cached_property
 from importlib.resources import files as package_files
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.graph.address import Address, neo4j_address
-from storygraph.engine.graph.projection import project
 from storygraph.engine.graph.queries import expand, masked, query
 from storygraph.engine.graph.store import QUERY_SECONDS, Row, Run, Store
 from storygraph.engine.graph.updating import update
 from storygraph.engine.record.changes import current_files
-from storygraph.engine.record.folder import CACHE, Files, digest
-from storygraph.engine.record.loading import load_story
-from storygraph.engine.record.story import Story
+from storygraph.engine.record.folder import CACHE, SETTINGS, Files, digest
+
+# A check of an unchanged story needs neither pydantic nor the projection, which are slow to import.
+if TYPE_CHECKING:
+    from storygraph.engine.graph.outlines import Outlines
+    from storygraph.engine.record.story import Story
 
 
 class StoryGraph:
@@ -33,8 +35,17 @@ class StoryGraph:
         self._store, self._run = store, run
 
     @cached_property
-    def story(self) -> Story:
-        return load_story(self.files)
+    def story(self) -> "Story":
+        from storygraph.engine.record.loading import load_story
+
+        with _collector_paused():
+            return load_story(self.files)
+
+    @cached_property
+    def _outlines(self) -> "Outlines":
+        from storygraph.engine.graph.outlines import Outlines
+
+        return Outlines(self.folder / CACHE / "outlines", _program())
 
     def run(self, cypher: str, **parameters: Any) -> list[Row]:
         return self._run(cypher, {"story": self.scope, **parameters})
@@ -54,11 +65,13 @@ class StoryGraph:
     @contextmanager
     def supposing(self, changed: Mapping[str, str | None]) -> Iterator["StoryGraph"]:
         """The graph as it would be with these files, and without those that are None. Nothing of it is kept."""
+        from storygraph.engine.graph.projection import project
+
         files = self.premised(changed).files
         with self._store.trial(self.scope) as run:
             supposed = StoryGraph(self.folder, files, self._store, run)
             with _collector_paused():
-                update(run, self.scope, project(supposed.story))
+                update(run, self.scope, project(files, self._outlines))
             yield supposed
 
     def premised(self, changed: Mapping[str, str | None]) -> "StoryGraph":
@@ -72,8 +85,13 @@ class StoryGraph:
         known = self.rows("projection/state")
         trusted = [row["program"] for row in known] == [state["program"]] and self._store.is_untouched()
         if not trusted or known != [state]:
-            about = {"story": self.scope, "name": self.story.settings.title}
-            self._store.bring_up_to_date(project(self.story), about | state, trusted)
+            from storygraph.engine.graph.projection import project
+            from storygraph.engine.record.documents import read_settings
+
+            nodes = project(self.files, self._outlines)
+            about = {"story": self.scope, "name": read_settings(self.files.get(SETTINGS, b"")).title}
+            self._store.bring_up_to_date(nodes, about | state, trusted)
+            self._outlines.save()
 
 
 def scope_of(folder: Path) -> str:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from storygraph.engine.graph.projection import Address, Node
+from storygraph.engine.graph.nodes import Address, Node
 from storygraph.engine.graph.queries import query
 from storygraph.engine.graph.store import Run
 from storygraph.schema.entities import KINDS

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.record.cast import gather_cast
-from storygraph.engine.record.documents import Document, read_settings, read_yaml
+from storygraph.engine.record.documents import read_settings, read_yaml
 from storygraph.engine.record.folder import BIBLE, PLAN, SETTINGS, WAIVERS, Files, read_bytes, text_of
 from storygraph.engine.record.references import check_references
 from storygraph.engine.record.story import Scene, Story
@@ -27,16 +29,30 @@ def load_waivers(files: Files) -> tuple[Waiver, ...]:
     return read_yaml(Waivers, WAIVERS, files.get(WAIVERS, b"")).content.root
 
 
-def load_story(files: Files) -> Story:
+class SceneFiles(NamedTuple):
+    id: str
+    chapter: int
+    number: int
+    file: str
+    facts: str | None
+
+
+def load_scene(files: Files, named: SceneFiles) -> Scene:
+    sheet = read_yaml(SceneFacts, named.facts, files[named.facts]) if named.facts else None
+    return Scene(named.id, named.chapter, named.number, named.file, text_of(files[named.file], named.file), sheet)
+
+
+def load_story(files: Files, load: Callable[[Files, SceneFiles], Scene] = load_scene) -> Story:
     settings = read_settings(files.get(SETTINGS, b""))
     bible = read_yaml(Bible, BIBLE, files.get(BIBLE, b""))
     plan = read_yaml(Plan, PLAN, files.get(PLAN, b""))
     load_waivers(files)
-    sheets = _sheets(files)
+    unclaimed = _sheet_names(files)
     scenes = {
-        scene: Scene(scene, chapter, number, file, text_of(files[file], file), sheets.pop(scene, None))
+        scene: load(files, SceneFiles(scene, chapter, number, file, unclaimed.pop(scene, None)))
         for (chapter, number), (scene, file) in sorted(_scene_names(files).items())
     }
+    sheets = {scene: read_yaml(SceneFacts, file, files[file]) for scene, file in unclaimed.items()}
     told = [(scene.id, scene.sheet) for scene in scenes.values() if scene.sheet]
     cast = gather_cast([(None, bible), *told, *((None, sheet) for sheet in sheets.values())])
     story = Story(settings, bible, plan.content, scenes, sheets, cast)
@@ -51,13 +67,13 @@ def _id_in_name(stem: str, file: str) -> str:
         raise BadInput(f"{error}. Rename the file", file) from None
 
 
-def _sheets(files: Files) -> dict[str, Document[SceneFacts]]:
-    sheets: dict[str, Document[SceneFacts]] = {}
+def _sheet_names(files: Files) -> dict[str, str]:
+    sheets: dict[str, str] = {}
     for file in sorted(file for file in files if file.startswith("facts/")):
         scene = _id_in_name(file[len("facts/") : -len(".yaml")], file)
         if scene in sheets:
-            raise BadInput(f"{sheets[scene].file} holds the facts of the same scene", file)
-        sheets[scene] = read_yaml(SceneFacts, file, files[file])
+            raise BadInput(f"{sheets[scene]} holds the facts of the same scene", file)
+        sheets[scene] = file
     return sheets
 
 

@@ -1,6 +1,7 @@
 """Every id that a file names must be known, and of a kind that fits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.record.cast import misfit
@@ -11,24 +12,25 @@ from storygraph.schema.facts import ACTORS, Fact, SceneFacts
 from storygraph.schema.plan import Plan
 from storygraph.schema.when import When
 
+Naming = tuple[str, str, tuple[str, ...]]  # a field, the id in it, and the kinds that it takes
 _Path = tuple[str | int, ...]
 _Reference = tuple[_Path, str | None, tuple[str, ...]]
 _ANCHOR = ("event",)
 
 
+def namings(sheet: SceneFacts) -> list[Naming]:
+    return list(dict.fromkeys((str(path[-1]), named, allowed) for path, named, allowed in _in_scene(sheet) if named))
+
+
+def all_fit(story: Story, named: Iterable[Naming]) -> bool:
+    scenes, kinds = _scenes(story), _kinds(story)
+    return not any(kinds.get(naming[1]) not in naming[2] and _problem(scenes, kinds, *naming) for naming in named)
+
+
 def check_references(story: Story, plan: Document[Plan]) -> None:
-    # A cut or planned scene may be named, so that deleting one file is all that a cut takes.
-    scenes = {*story.scenes, *story.cut, *_planned(plan)}
-    kinds: dict[str, str] = {key: story.cast[key].kind for key in story.cast.ids}
-
-    def problem(field: str, named: str, allowed: tuple[str, ...]) -> str | None:
-        if field in ("after", "before", "against"):
-            if named in scenes or kinds.get(named) in allowed or (field, named) == ("against", "bible"):
-                return None
-            events = (key for key, kind in kinds.items() if kind == "event")
-            return f"'{named}' is neither a scene nor an event.{suggestion(named, [*scenes, *events])}"
-        return misfit(field, named, allowed, kinds.get(named), kinds)
-
+    _check_planned(plan)
+    scenes, kinds = _scenes(story), _kinds(story)
+    problem = partial(_problem, scenes, kinds)
     for document, references in (
         (story.bible, _in_bible(story)),
         (plan, _in_plan(plan.content)),
@@ -48,7 +50,25 @@ def check_references(story: Story, plan: Document[Plan]) -> None:
                 raise BadInput(cause, origin.file, origin.line)
 
 
-def _planned(plan: Document[Plan]) -> set[str]:
+def _scenes(story: Story) -> set[str]:
+    # A cut or planned scene may be named, so that deleting one file is all that a cut takes.
+    return {*story.scenes, *story.cut, *(scene.id for chapter in story.plan.chapters for scene in chapter.scenes)}
+
+
+def _kinds(story: Story) -> dict[str, str]:
+    return {key: story.cast[key].kind for key in story.cast.ids}
+
+
+def _problem(scenes: set[str], kinds: dict[str, str], field: str, named: str, allowed: tuple[str, ...]) -> str | None:
+    if field in ("after", "before", "against"):
+        if named in scenes or kinds.get(named) in allowed or (field, named) == ("against", "bible"):
+            return None
+        events = (key for key, kind in kinds.items() if kind == "event")
+        return f"'{named}' is neither a scene nor an event.{suggestion(named, [*scenes, *events])}"
+    return misfit(field, named, allowed, kinds.get(named), kinds)
+
+
+def _check_planned(plan: Document[Plan]) -> None:
     numbers: set[int] = set()
     ids: set[str] = set()
     for index, chapter in enumerate(plan.content.chapters):
@@ -59,7 +79,6 @@ def _planned(plan: Document[Plan]) -> set[str]:
             if scene.id in ids:
                 raise plan.fault(f"two planned scenes have the id '{scene.id}'", "chapters", index, "scenes", place)
             ids.add(scene.id)
-    return ids
 
 
 def _in_when(when: When | None, path: _Path) -> Iterator[_Reference]:

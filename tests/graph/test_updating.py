@@ -11,6 +11,7 @@ from stories import fact, found, lay_out, put, scene
 
 from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.errors import BadInput
+from storygraph.engine.graph import outlines
 from storygraph.engine.graph.embedded import EmbeddedStore
 from storygraph.engine.graph.projection import project
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
@@ -18,6 +19,7 @@ from storygraph.engine.graph.updating import constrain, update
 from storygraph.engine.record.folder import read_files
 
 PEOPLE = ["ada", "bram", "cole", "dora"]
+REFRAIN = " ".join(f"word{n}" for n in range(50))
 HAUNTED = [("dead-character", "b")]
 
 
@@ -38,7 +40,7 @@ def contents(graph):
 
 def projected(folder, store):
     graph = StoryGraph(folder, read_files(folder), store, store.run)
-    update(store.run, graph.scope, project(graph.story))
+    update(store.run, graph.scope, project(graph.files))
     return graph
 
 
@@ -60,7 +62,8 @@ def random_sheet(dice):
         "where": dice.choice([None, "mill", "weir"]),
         "summary": dice.choice([None, "Wet."]),
         "facts": [told | dice.choice(extras) for told in dice.sample(facts, dice.randint(0, 5))],
-        "doubts": [{"quote": "Rain."}] * dice.randint(0, 1),
+        "doubts": [{"quote": "Rain.", "against": dice.choice([None, "bible"])}] * dice.randint(0, 1),
+        "entities": [{"id": who, "aliases": [dice.choice(["Brem", "Cully"])]}] * dice.randint(0, 1),
     }
 
 
@@ -73,7 +76,9 @@ def change(folder, dice, step, edit):
     elif edit == "facts":
         put(folder, f"facts/{name}.yaml", random_sheet(dice))
     elif edit == "prose":
-        path.write_text(dice.choice(["Snow.\n", "\n\nRain. Snow.\n"]))
+        path.write_text(
+            dice.choice(["Snow.\n", "\n\nRain. Snow.\n", f"Rain. {REFRAIN}", f"Then Brem said so.\n{REFRAIN}"])
+        )
     elif edit == "move":
         path.rename(path.with_name(f"{numbers}-{name}.md"))
     elif edit == "cut":
@@ -93,7 +98,7 @@ def change(folder, dice, step, edit):
 @pytest.mark.parametrize("seed", range(4))
 def test_after_any_edits_the_graph_equals_a_rebuild(tmp_path, seed):
     dice, folder = random.Random(seed), lay_out(tmp_path / "story", *(scene(name) for name in "abcd"))
-    edits = ["add", "add", "facts", "facts", "prose", "move", "cut", "rename", "waive", "same_as"] * 3
+    edits = ["add", "add", "facts", "facts", "prose", "prose", "move", "cut", "rename", "waive", "same_as"] * 3
     dice.shuffle(edits)
     for step, edit in enumerate(edits):
         change(folder, dice, step, edit)
@@ -114,8 +119,27 @@ def test_a_new_last_scene_rewrites_few_nodes(tmp_path):
         return store.run(cypher, parameters)
 
     lay_out(tmp_path, *scenes, scene("last", "dies ada", chapter=2))
-    update(watched, scope, project(StoryGraph(tmp_path, read_files(tmp_path), store, store.run).story))
+    update(watched, scope, project(read_files(tmp_path)))
     assert sorted(written) == [":chapter:2", ":scene:last"]
+
+
+def test_an_edit_has_only_its_own_scene_read_again(tmp_path, monkeypatch):
+    open_graph(lay_out(tmp_path, *(scene(name, "acts ada", "happens thaw") for name in "abcd")))
+    read, load = [], outlines.load_scene
+    monkeypatch.setattr(outlines, "load_scene", lambda files, named: read.append(named.id) or load(files, named))
+    put(tmp_path, "facts/c.yaml", "facts: [{fact: dies, who: ada}]")
+    assert found(tmp_path) == [("dead-character", "d")]
+    assert read == ["c"]
+
+
+def test_an_edit_that_breaks_an_unchanged_file_is_reported_at_that_files_line(tmp_path):
+    lay_out(tmp_path, scene("a"), scene("b"))
+    put(tmp_path, "facts/a.yaml", "entities: [{id: eve, kind: character, name: Eve}]")
+    put(tmp_path, "facts/b.yaml", "summary: Eve waits.\nfacts:\n- {fact: acts, who: ada}\n- {fact: acts, who: eve}\n")
+    open_graph(tmp_path)
+    put(tmp_path, "facts/a.yaml", "")
+    with pytest.raises(BadInput, match=r"facts/b.yaml:4: unknown id 'eve'"):
+        open_graph(tmp_path)
 
 
 def test_supposing_leaves_nothing_behind(tmp_path):
@@ -168,6 +192,15 @@ def test_a_corrupt_cache_is_rebuilt(tmp_path, damage):
     cache.write_bytes(damaged := damage(cache.read_bytes()))
     assert found(tmp_path) == HAUNTED
     assert cache.read_bytes() != damaged
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data.replace(b"real", b"rexl")])
+def test_corrupt_outlines_are_made_again(tmp_path, damage):
+    open_graph(haunted(tmp_path))
+    kept = tmp_path / ".storygraph/outlines"
+    kept.write_bytes(damage(kept.read_bytes()))
+    put(tmp_path, "plan.yaml", "")
+    assert found(tmp_path) == HAUNTED
 
 
 def test_a_deleted_cache_loses_nothing_and_none_is_needed(tmp_path):
