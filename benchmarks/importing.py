@@ -76,7 +76,8 @@ def source_of(path, encoding):
 
 
 def words(text):
-    return WORD.findall(text)
+    """Italics may begin within a word."""
+    return WORD.findall(text.replace("*", ""))
 
 
 def accounted(source, story):

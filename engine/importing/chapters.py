@@ -94,7 +94,9 @@ def _open(book: Divided, blocks: list[Block], is_first: bool) -> None:
     told = [block for block in blocks[start:] if not block.is_break]
     # An epigraph ends with its author's name.
     is_signed = bool(told) and (not is_sentence(told[-1].text) or told[-1].text.rpartition("\n")[2][0] in "—–―->")
-    if words_in(told) < (300 if is_signed else 8 if is_first and not start else 30):
+    # A notice has a heading of its own, under the title page.
+    is_notice = start > 2 and (in_capitals(blocks[start - 1].text) or blocks[start - 1].text[-1:] == ":")
+    if words_in(told) < (300 if is_signed or is_notice else 8 if is_first and not start else 30):
         book.front += blocks
         return
     book.front += blocks[:start]
@@ -136,11 +138,11 @@ def _close(book: Divided) -> None:
         found = heading_in(block.text)
         if not found or found.kind not in ("end", "back", "contents") or above.text[-1:] in (":", "：", ","):
             continue
-        cut, stands_out = index + (found.kind == "end"), block.level or block.prominent
-        if not stands_out:
+        cut = index + (found.kind == "end")
+        if not block.level:
             # A story may hold such a line, and go on.
             words = sum(words_in(chapter.blocks) for chapter in book.chapters)
-            most = 300 if found.kind == "end" else max(300, words // 4)
+            most = 300 if found.kind == "end" and not block.prominent else max(300, words // 4)
             if (ends_sentence(block.text) and not in_capitals(block.text)) or words_in(blocks[cut:]) > most:
                 continue
         book.back[:0], blocks[cut:] = blocks[cut:], []

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import TypeAlias
 
-from storygraph.engine.importing.blocks import in_capitals, unstyled
+from storygraph.engine.importing.blocks import ends_sentence, in_capitals, unstyled
 
 LONGEST = 240
 NUMBERED = ("chapter", "letter", "part", "scene")
@@ -54,8 +54,7 @@ def heading_in(text: str) -> Heading | None:
 
 @lru_cache(maxsize=4096)
 def _heading_in(text: str) -> Heading | None:
-    line = unicodedata.normalize("NFC", unstyled(text)).lstrip("-–—=~【〈《[(（ ")
-    line = re.sub("[\u200b-\u200f\u064b-\u0652\u0640]", "", line)
+    line = unicodedata.normalize("NFC", unstyled(text)).lstrip("-–—=~【〈《[(（ \u200b\u200e\u200f")
     folded, places = _folded(line[:_LONGEST_LABEL])
     for kind, pattern, values in _forms(folded):
         if not (found := pattern.match(folded)):
@@ -80,10 +79,10 @@ def _may_follow(kind: str, title: str, is_parted: bool, found: re.Match[str]) ->
             found[0] == "also by"
         )
     if is_parted:
-        return True
+        return not (kind in NAMED and title[0].islower() and ends_sentence(title))
     if kind in NAMED:
         return title.isdecimal() or in_capitals(title) or (not found[0].isascii() and _reads_as_title(title))
-    return _reads_as_title(title)
+    return _reads_as_title(title) or (kind == "chapter" and len(title) < 40 and not ends_sentence(title))
 
 
 def _reads_as_title(text: str) -> bool:
@@ -91,7 +90,7 @@ def _reads_as_title(text: str) -> bool:
 
 
 def _folded(text: str) -> tuple[str, list[int]]:
-    """Without case, accents or width; and where in `text` each character of that came from."""
+    """Without case, accents, vowel marks or width; and where in `text` each character of that came from."""
     if text.isascii():
         return text.lower(), list(range(len(text) + 1))
     pieces = list(map(_folded_character, text))
@@ -101,7 +100,7 @@ def _folded(text: str) -> tuple[str, list[int]]:
 @cache
 def _folded_character(character: str) -> str:
     parts = unicodedata.normalize("NFKD", character.replace("’", "'").replace("‑", "-")).casefold()
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f\u0653-\u0655]", "", parts))
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f\u0640\u064b-\u0655\u200b-\u200f]", "", parts))
 
 
 def _any_of(words: str) -> str:

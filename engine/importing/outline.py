@@ -44,18 +44,28 @@ def is_title(block: Block) -> bool:
     return len(text) <= 160 and is_whole and not is_sentence(text) and text[-1] not in ",;:，"
 
 
-def _is_title_case(text: str) -> bool:
+def _is_title_case(text: str, least: int = 2) -> bool:
     long = re.findall(r"(?<![\w'’])[^\W\d_]{4,}", text)
-    return len(long) > 1 and all(word[0].isupper() for word in long) and text[0] not in _SPEECH
+    return len(long) >= least and all(word[0].isupper() for word in long) and text[0] not in _SPEECH
 
 
 def outline(blocks: list[Block], alone: bool) -> list[Mark]:
     """The headings that divide the file, each with its role."""
     marks = _unlisted(blocks, [mark for index, block in enumerate(blocks) if (mark := _mark(index, block))])
+    # A chapter may be called The End.
+    marks = [
+        replace(mark, kind="title", title=mark.printed)
+        if mark.kind == "end" and mark.level and _has_prose(body)
+        else mark
+        for mark, body in zip(marks, _bodies(blocks, marks), strict=True)
+    ]
     chapters = _chapters(blocks, marks, alone)
     if not chapters and alone:
         chapters = [mark for mark in marks if mark.kind == "part"] or _by_look(blocks, marks)
-    chapters = sorted({*chapters, *(mark for mark in marks if mark.kind in NAMED)}, key=lambda mark: mark.index)
+    named = _without_subtitles(
+        [mark for mark in marks if mark.kind in NAMED], [m for m in chapters if m.kind != "part"]
+    )
+    chapters = sorted({*chapters, *named}, key=lambda mark: mark.index)
     if not chapters:
         return []
     roles = {mark.index: replace(mark, role="chapter") for mark in _with_titles(blocks, chapters)}
@@ -68,7 +78,8 @@ def outline(blocks: list[Block], alone: bool) -> list[Mark]:
             if role == "part" and not mark.title and below and not heading_in(below[0].text) and is_title(below[0]):
                 mark = _titled(mark, below[0])
                 taken.add(mark.index + 1)
-            roles[mark.index] = replace(mark, role=role)
+            title = mark.printed if mark.kind in MATTER else mark.title
+            roles[mark.index] = replace(mark, role=role, title=title)
     return [roles[index] for index in sorted(roles)]
 
 
@@ -132,13 +143,14 @@ def _chapters(blocks: list[Block], marks: list[Mark], alone: bool) -> list[Mark]
     if labelled:
         # A letter within a chapter is quoted.
         labelled += [mark for mark in letters if mark.index < labelled[0].index]
-    elif len(letters) > 1 or (letters and not letters[0].index):
-        labelled = letters
     styled, counting = _styled(blocks, marks, alone), _counting(blocks, marks)
     if not alone:
         counting = [mark for mark in marks if mark.kind == "numeral" and not mark.index and is_title(blocks[0])]
     elif counting and words_in(blocks[: counting[0].index]) * 2 > words_in(blocks):
         counting = []
+    if letters and not labelled and (len(letters) > 1 or not letters[0].index):
+        is_outermost = all(len(other) < 2 or letters[0].index < other[0].index for other in (styled, counting))
+        labelled = letters if is_outermost and (alone or not styled) else []
     if len(labelled) > 1 or (labelled and (labelled[0].number == 1 or not alone or len(styled) + len(counting) < 3)):
         # What has the same look before chapter 1 is the book's title.
         first = -1 if (labelled[0].number or 0) > 1 and alone else min(mark.index for mark in labelled)
@@ -191,15 +203,15 @@ def _is_title_page(mark: Mark, body: list[Block], following: list[Block]) -> boo
 
 
 def _counting(blocks: list[Block], marks: list[Mark]) -> list[Mark]:
-    """Bare numbers that count up from one. Neither a list in the prose nor the numbers of pages."""
-    numerals = [m for m in marks if m.kind == "numeral" and not (m.title and is_sentence(m.title) and not m.level)]
+    """Bare numbers that count up. Neither a list in the prose nor the numbers of pages."""
+    numerals = [m for m in marks if m.kind == "numeral" and (m.level or len(m.title) < 80 or not is_sentence(m.title))]
     styles: dict[tuple[bool, bool], list[list[Mark]]] = defaultdict(list)
     for mark in numerals:
         runs = styles[bool(mark.title), mark.printed.lstrip("-–—( ")[:1].isdecimal()]
         last = (runs[-1][-1].number or 0) if runs else None
         if last is not None and mark.number in (last + 1, last + 2):
             runs[-1].append(mark)
-        elif mark.number in (0, 1):
+        elif mark.number in (0, 1) or (not mark.title and (not runs or len(runs[-1]) == 1 < (last or 0))):
             runs.append([mark])
     found = [[mark for run in runs if _divides(blocks, run) for mark in run] for runs in styles.values()]
     # Of two that both count, such as `I. Title` and `1`, the outer one begins first.
@@ -207,10 +219,16 @@ def _counting(blocks: list[Block], marks: list[Mark]) -> list[Mark]:
 
 
 def _divides(blocks: list[Block], run: list[Mark]) -> bool:
-    full = sum(_has_prose(body) for body in _bodies(blocks, run)[:-1])
+    bodies = zip(run, _bodies(blocks, run)[:-1], strict=False)
+    # A numbered sentence is more likely an item of a list, and must show more.
+    full = sum(
+        words_in(body) > 150 if is_sentence(mark.title) and not mark.level else _has_prose(body)
+        for mark, body in bodies
+    )
     above = [blocks[mark.index - 1].text for mark in run[1:]]
     cut = sum(len(text) > 100 and not ends_sentence(text) for text in above)
-    return len(run) > 1 and full * 2 > len(run) - 1 and cut * 3 <= len(above)
+    is_long_enough = len(run) > (1 if run[0].number in (0, 1) else 2) and (run[0].number or 0) < 1000
+    return is_long_enough and full * 2 > len(run) - 1 and cut * 3 <= len(above)
 
 
 def _by_look(blocks: list[Block], marks: list[Mark]) -> list[Mark]:
@@ -231,6 +249,7 @@ def _by_look(blocks: list[Block], marks: list[Mark]) -> list[Mark]:
         ([mark for mark in titles if blocks[mark.index].prominent], 150),
         ([mark for mark in titles if re.fullmatch(r"\*\*[^*]+\*\*", blocks[mark.index].text)], 50),
         ([mark for mark in titles if in_capitals(mark.printed) and not ends_sentence(mark.printed)], 150),
+        ([mark for mark in titles if mark.printed[-1].isalpha() and _is_title_case(mark.printed, least=1)], 500),
     ):
         found = sorted(found, key=lambda mark: mark.index)
         full = [mark for mark, body in zip(found, _bodies(blocks, found), strict=True) if words_in(body) >= least]
@@ -267,10 +286,13 @@ def _role(blocks: list[Block], mark: Mark, chapters: list[Mark], level: int, is_
     """Of a heading that begins no chapter. Empty for one that is prose after all."""
     is_before, is_after = mark.index < chapters[0].index, mark.index > chapters[-1].index
     is_high = 0 < mark.level <= level
-    if mark.kind in MATTER and (is_before or is_high or (is_after and mark.level)):
+    # Among chapters that go by their titles alone, one may be called Notes.
+    is_inset = is_high and (mark.kind == "contents" or chapters[-1].kind != "title")
+    if mark.kind in MATTER and (is_before or is_inset or (is_after and mark.level)):
         return "matter"
     if mark.kind == "part":
-        is_near = any(0 < chapter.index - mark.index <= 6 for chapter in chapters)
+        reach = 1 if is_sentence(mark.title) else 6
+        is_near = any(0 < chapter.index - mark.index <= reach for chapter in chapters)
         return "part" if is_near or is_high or not mark.title or in_capitals(mark.title) else ""
     if is_before:
         is_one_of_several = is_high and mark.index + 1 == chapters[0].index and mark.level < level

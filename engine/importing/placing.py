@@ -15,6 +15,7 @@ from storygraph.schema.fields import MAX_SCENE_NUMBER, to_id
 
 LEDGER = "uploads/imported.json"
 MAX_SCENES = 20_000
+MAX_SCENE_CHARACTERS = 500_000
 _LONGEST_ID = 40
 
 
@@ -76,6 +77,9 @@ def place(chapters: list[Chapter], story: Story, ledger: list[Imported]) -> list
         if (count := count + len(passages)) > MAX_SCENES or len(passages) > MAX_SCENE_NUMBER:
             limits = f"{MAX_SCENES:,} scenes, and a chapter {MAX_SCENE_NUMBER:,}"
             raise BadInput(f"an import holds at most {limits}", chapter.source)
+        if any(len(passage.prose) > MAX_SCENE_CHARACTERS for passage in passages):
+            cause = f"over {MAX_SCENE_CHARACTERS:,} characters in a row hold too few words to be prose"
+            raise BadInput(cause, chapter.source)
         state, scenes = _found(chapter, passages, homes, standing)
         if scenes := [scene for scene in scenes if scene in story.scenes]:
             placed.append(Placed(chapter, story.scenes[scenes[0]].chapter, passages, scenes, state))

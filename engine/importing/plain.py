@@ -11,6 +11,7 @@ from storygraph.engine.importing.headings import heading_in
 
 _PROPERTIES = re.compile(r"---[ \t]*\n(?=[\w-]+:)(?:(?:[\w-]+:|[ \t]|- ).*\n|\n)+?(?:---|\.\.\.)[ \t]*\n")
 _MARKED_HEADING = re.compile(r"^#{1,6} +\S", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # in a model's reply that was copied from a terminal
 _BINARY = re.compile(r"[\x00-\x08]")
 # A page break, the line ends of Word and of macOS, and what is left where files were joined.
 _TIDIED = {"\f": "\n\n", "\v": "\n", "\x85": "\n", "\u2028": "\n", "\u2029": "\n\n", "\ufeff": "", "\x1a": ""}
@@ -30,7 +31,7 @@ def decoded(data: bytes, file: str, encoding: str | None) -> str:
         raise BadInput(cause, file, text.count("\n", 0, found.start()) + 1)
     for odd, plain in _TIDIED.items():
         text = text.replace(odd, plain)
-    return text
+    return _COLOUR.sub("", text)
 
 
 def text_blocks(text: str, is_markdown: bool) -> list[Block]:
@@ -53,6 +54,7 @@ def _marked(lines: list[str]) -> Iterator[tuple[int, int, Block]]:
     parser = MarkdownIt("zero", {"html": True}).enable(["heading", "lheading", "fence", "html_block", "hr"])
     # To a novelist, a row of tildes is a scene break and not the start of code.
     source = "\n".join("***" if line.lstrip().startswith("~~~") else line for line in lines)
+    source = re.sub(r"(?m)^(#{1,6})(?:[\u00a0\u3000]|(?=第|(?i:chapter)))", r"\1 ", source)
     tokens = parser.disable("inline").parse(re.sub(r"(?m)^[ \t]*<(?!!--)", "x", source))
     for index, token in enumerate(tokens):
         start, end = token.map or (0, 0)

@@ -62,7 +62,7 @@ def read_settings(data: bytes) -> Settings:
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).partition(" (at ")
         line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.rstrip().count("\n") + 1
-        hint = '. Text goes in straight double quotes: title = "The Lamp"'
+        hint = _toml_hint("".join(text.split("\n")[line - 1 : line]))
         raise BadInput(f"this is not valid TOML: {cause.lower()}{hint}", SETTINGS, line) from None
     except ValueError:
         longest = max(re.finditer(r"[\d_]*", text), key=lambda digits: len(digits[0]))
@@ -106,6 +106,14 @@ def _cause(error: ErrorDetails) -> str:
         entry = "each entry of " if error["loc"] and isinstance(error["loc"][-1], int) else ""
         return f"{shown} does not fit: {entry}{named} is {expected}"
     return f"{named}: {error['msg'].lower()}"
+
+
+def _toml_hint(typed: str) -> str:
+    if typed.startswith("```"):
+        return ". Remove the lines of backticks around the text"
+    if "\u00a0" in typed.partition('"')[0]:
+        return ". This line has a no-break space where a plain space belongs"
+    return '. Text goes in straight double quotes: title = "The Lamp"'
 
 
 def _toml_line(text: str, path: Sequence[str | int]) -> int:

@@ -68,8 +68,11 @@ def _hint(text: str, line: int) -> str:
         return ". Indent with spaces, not tabs"
     if typed.startswith("```"):
         return ". Remove the lines of backticks around the text"
-    if ":\u00a0" in typed or typed.lstrip(" -").startswith("\u00a0"):
-        return ". This line has a no-break space where a plain space belongs"
+    # YAML reads on past a key with no plain space after it, and fails on the next line.
+    for number, near in list(enumerate(text.split("\n")[:line], 1))[:-3:-1]:
+        if ":\u00a0" in near or near.lstrip(" -").startswith("\u00a0"):
+            which = "This line" if number == line else "The line above"
+            return f". {which} has a no-break space where a plain space belongs"
     return ". Check the brackets and the indent, and put text that holds : , ? or a quotation mark in single quotes"
 
 

@@ -74,7 +74,13 @@ def test_a_chapter_heading_in_each_language(line, number, title):
 
 @pytest.mark.parametrize(
     "line",
-    ["Chapter 3 was the hardest to write.", "Part of her wanted to go.", "“Chapter one,” he read.", "第三回合开始了。"],
+    [
+        "Chapter 3 was the hardest to write.",
+        "Part of her wanted to go.",
+        "Conclusion: he lied.",
+        "“Chapter one,” he read.",
+        "第三回合开始了。",
+    ],
 )
 def test_a_sentence_is_no_heading(line):
     assert told(book("Chapter 1", ONE, line, TWO, "Chapter 2", THREE))[0] == ("", f"{ONE}\n\n{line}\n\n{TWO}")
@@ -163,6 +169,22 @@ def test_titles_under_numbers_but_not_datelines():
     assert titles(book("Chapter 1", "York, 3 May 1811", ONE, "Chapter 2", "Hull, 9 May 1811", TWO)) == ["", ""]
 
 
+def test_a_chapter_may_have_a_title_that_elsewhere_heads_something_else():
+    headed = [line for title in ("Sluice", "Notes", "Sacks", "The End") for line in (f"# {title}", LONG)]
+    assert titles(book(*headed, markdown=True)) == ["Sluice", "Notes", "Sacks", "The End"]
+    assert titles(book("I.", "INTRODUCTION", ONE, "II.", "CONCLUSION", TWO)) == ["INTRODUCTION", "CONCLUSION"]
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [("Day 1", "Day 2", "Day 3"), ("5", "6", "7"), ("1. She goes.", "2. He counts.", "3. It rains."),
+     ("Chapter 1 the start", "Chapter 2 the middle", "Chapter 3 the end"), ("The Sluice", "Ten Sacks", "Rain")],
+)  # fmt: skip
+def test_less_usual_headings_over_chapters_of_some_length(headings):
+    found = book(*(line for heading in headings for line in (heading, LONG, LONG, LONG)))
+    assert tuple(chapter.heading for chapter in found.chapters) == headings
+
+
 def test_titles_without_numbers():
     assert titles(book("THE SLUICE", LONG, "ADA REED.", "THE SACKS", LONG)) == ["THE SLUICE", "THE SACKS"]
     listed = book("Contents", "The sluice", "The sacks", "The sluice", LONG, "The sacks", LONG)
@@ -197,6 +219,7 @@ def test_dashes_right_under_a_paragraph_are_a_break():
         ["# The Mill", "by Eli Reed", "# Sluice", ONE, "# Sacks", TWO],
         ["# Chapter 1", "## Sluice", ONE, "# Chapter 2", "## Sacks", "<!-- cut this? -->", TWO],
         ["## Sluice", ONE, "## Chapter 2: Sacks", TWO],
+        ["##\u00a0Sluice", ONE, "##Chapter 2: Sacks", TWO],
     ],
 )
 def test_markdown_headings(lines):

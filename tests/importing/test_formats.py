@@ -195,3 +195,17 @@ def test_a_missing_file_an_empty_folder_and_an_unknown_encoding(saved, story, tm
     ):
         ran = run(story, "import", *arguments)
         assert (ran.code, cause in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "cause"),
+    [
+        ("story.toml", '```toml\ntitle = "The Mill"\n```\n', "backticks"),
+        ("story.toml", 'title =\u00a0"The Mill"\n', "no-break space"),
+        ("bible.yaml", "entities:\n  - id:\u00a0ada\n    kind: character\n", "The line above has a no-break space"),
+    ],
+)
+def test_settings_and_facts_pasted_from_a_page_are_refused_with_the_cause(saved, story, file, text, cause):
+    (story / file).write_text(text, encoding="utf-8")
+    ran = run(story, "import", saved("a.md", "Ada ran."))
+    assert (ran.code, f"{file}:" in ran.err, cause in ran.err) == (2, True, True)
