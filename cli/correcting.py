@@ -112,13 +112,14 @@ def rename(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask. With no terminal, nothing is asked.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show every passage, and change nothing.")] = False,
     everywhere: Annotated[bool, typer.Option("--everywhere", help="Change the doubtful places too.")] = False,
+    family: Annotated[bool, typer.Option("--family", help="Rename everyone who bears this surname.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Change a name through the prose, the facts, the bible and the plan, after a preview."""
     from storygraph.cli.progress import watch
     from storygraph.engine.revising.renaming import plan_rename, rename
 
-    plan = plan_rename(story_folder(ctx), old, new, everywhere)
+    plan = plan_rename(story_folder(ctx), old, new, everywhere, family)
     preview = {"names": plan.pairs, "passages": [vars(passage) for passage in plan.passages]}
     if dry_run and as_json:
         print_json({"what": plan.what, "files": list(plan.texts), **preview})
@@ -142,6 +143,8 @@ def _preview(plan: "Renaming", page: "Console", most: int | None) -> None:
     page.print(plain(", ".join(f"{old} → {new}" for old, new in plan.pairs.items())), style="bold")
     if plan.other_names:
         page.print(plain(f"These names stay: {', '.join(plan.other_names)}."))
+    if plan.namesakes:
+        page.print(plain(f"Others keep the name: {', '.join(plan.namesakes)}. `--family` renames all of one surname."))
     show("To change", [passage for passage in plan.passages if passage.new and passage.sure])
     show("To change, and worth a look", [passage for passage in plan.passages if passage.new and not passage.sure])
     show("To leave, as it may be another name or word", [passage for passage in plan.passages if not passage.new])

@@ -157,7 +157,9 @@ def _fields(story: Story, words: Sequence[str]) -> dict[str, Any]:
 
 
 def typed_fact(story: Story, words: Sequence[str], quote: str | None = None) -> Fact:
-    fields = _fields(story, words) | ({"quote": quote.encode(errors="replace").decode()} if quote else {})
+    fields: dict[str, Any] = _fields(story, words) | (
+        {"quote": quote.encode(errors="replace").decode()} if quote else {}
+    )
     try:
         return read_yaml(Fact, "fact", json.dumps(fields, ensure_ascii=False).encode()).content
     except BadInput as error:

@@ -50,17 +50,19 @@ class Renaming:
     what: str
     pairs: dict[str, str]
     other_names: tuple[str, ...]  # the aliases that stay as they are
+    namesakes: tuple[str, ...]  # other people, who keep the name
     passages: list[Passage] = field(default_factory=list)
     texts: dict[str, str] = field(default_factory=dict)
 
 
-def plan_rename(folder: Path, typed: str, new: str, everywhere: bool = False) -> Renaming:
+def plan_rename(folder: Path, typed: str, new: str, everywhere: bool = False, family: bool = False) -> Renaming:
+    """`everywhere` changes the doubtful places too. With `family`, all who bear the name are renamed."""
     graph = open_graph(folder)
     story, language = graph.story, graph.story.settings.language
     typed, new = (" ".join(unicodedata.normalize("NFC", name).split()) for name in (typed, new))
     if not to_id(new) or len(new) > MAX_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in new):
         raise BadInput(f"A name is text with a letter or a digit in it, of up to {MAX_NAME} characters.")
-    bearers, old = _meant(story, typed, new)
+    bearers, old = _meant(story, typed, new, family)
     if not (pairs := name_pairs(bearers[0], old, new, language)):
         raise BadInput(f"{old} is so named already.")
     if len(bearers) > 1 and language.lower().startswith("en"):
@@ -70,7 +72,8 @@ def plan_rename(folder: Path, typed: str, new: str, everywhere: bool = False) ->
     spelling = Respelling(pairs, ids, story.cast.entities.values(), language, everyday, everywhere)
     _require_free(story, bearers, spelling)
     same = (alias for entity in bearers for alias in entity.aliases if spelling.respelt(alias, True) == alias)
-    plan = Renaming(graph, f"rename {old} to {new}", pairs, tuple(same))
+    namesakes = {other.name: None for part in pairs for other in _bearing(story, part) if other.id not in ids}
+    plan = Renaming(graph, f"rename {old} to {new}", pairs, tuple(same), tuple(namesakes))
     own = {key for key, entity in story.cast.ids.items() if entity in ids}
     parts: dict[str, Part] = {
         file: _reworded(sheet, spelling, own, spelling.respelt)
@@ -107,13 +110,13 @@ def rename(plan: Renaming) -> Work[Corrected]:
         return (yield from correct(plan.graph, plan.what, plan.texts, renames=True))
 
 
-def _meant(story: Story, typed: str, new: str) -> tuple[list[Entity], str]:
+def _meant(story: Story, typed: str, new: str, family: bool) -> tuple[list[Entity], str]:
     """Who is renamed, and which of their names. A word that several people share is a family's name."""
-    people = [entity for entity in story.cast.entities.values() if entity.kind == "character"]
-    family = [entity for entity in people if typed in entity.name.split()[1:]]
+    kin = _bearing(story, typed)
     exact = any(typed in (entity.name, *entity.aliases) for entity in story.cast.entities.values())
-    if len(family) > 1 and not exact and " " not in new:
-        return family, typed
+    surname = sum(entity.name.endswith(f" {typed}") for entity in kin) > 1
+    if kin and (family or (surname and not exact and " " not in new)):
+        return [*kin, *_bearing(story, _plural(typed))], typed
     entity = story.cast[find_entity(story, typed)]
     names, key = (entity.name, *entity.aliases), to_id(typed)
     word = next((word for word in re.split(r"[\s・·]+", entity.name) if to_id(word) == key), None)
@@ -122,6 +125,11 @@ def _meant(story: Story, typed: str, new: str) -> tuple[list[Entity], str]:
     named = next((name for name in names if to_id(name) == key), None)
     part = typed if entity.kind == "character" and not typed.isascii() and typed in entity.name else None
     return [entity], named or part or entity.name
+
+
+def _bearing(story: Story, name: str) -> list[Entity]:
+    people = (entity for entity in story.cast.entities.values() if entity.kind == "character")
+    return [one for one in people if any(f" {name} " in f" {own} " for own in (one.name, *one.aliases))]
 
 
 def _plural(family: str) -> str:

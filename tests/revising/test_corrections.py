@@ -53,7 +53,8 @@ def voyage(tmp_path):
 
 def test_pitfall_18_one_merge_keeps_every_edge(voyage):
     def edges(*keys):
-        query = f"MATCH (a:Entity)-[r]-(b) WHERE a.story = $story AND a.key IN {list(keys)} RETURN type(r) AS edge, b.key AS other"
+        query = f"MATCH (a:Entity)-[r]-(b) WHERE a.story = $story AND a.key IN {list(keys)} "
+        query += "RETURN type(r) AS edge, b.key AS other"
         return sorted((row["edge"], row["other"]) for row in run(voyage, "query", query, "--json").json)
 
     before, both = record_of(voyage), edges("captain", "dora")

@@ -12,11 +12,23 @@ from storygraph.schema.entities import Entity
 
 # The language, the entity's names, its new name, a text, and what that becomes.
 CASES = [
-    ("en", "Tom Hale", "Ned Ash", "Tom Hale, Tom's hat, TOM! Mr. Hale, _Tom_, Tom\nHale.", "Ned Ash, Ned's hat, NED! Mr. Ash, _Ned_, Ned\nAsh."),
+    (
+        "en",
+        "Tom Hale",
+        "Ned Ash",
+        "Tom Hale, Tom's hat, TOM! Mr. Hale, _Tom_, Tom\nHale.",
+        "Ned Ash, Ned's hat, NED! Mr. Ash, _Ned_, Ned\nAsh.",
+    ),
     ("en", "Tom Hale", "Ned Ash", "Tomorrow a tom, an atom, Tom Sawyer, Mrs Hale, Halesworth.", None),
     ("en", "Tom Hale", "Ned Ash", "He was a Hale. Thank Tom.", "He was an Ash. Thank Ned."),
     ("en", "Al", "Bo", "Al also ran. Alas, Al.", "Bo also ran. Alas, Bo."),
-    ("en", "Will", "Sam", "Will said he will. Will you, Will? Will laughed?", "Sam said he will. Will you, Sam? Sam laughed?"),
+    (
+        "en",
+        "Will",
+        "Sam",
+        "Will said he will. Will you, Will? Will laughed?",
+        "Sam said he will. Will you, Sam? Sam laughed?",
+    ),
     ("en", "Will", "Sam", "Will nobody help? Will do. His last Will. Will Ada come?", None),
     ("en", "May", "Sue", "May I? In May, May left.", "May I? In May, Sue left."),
     ("en", "Don", "Ed", "Don't, Don.", "Don't, Ed."),
@@ -32,11 +44,17 @@ CASES = [
     ("ja", "田中太郎/田中/太郎", "佐藤次郎", "田中太郎だ。田中さんと太郎。", "佐藤次郎だ。佐藤さんと次郎。"),
     ("zh", "王明", "李华", "他看见王明的书。", "他看见李华的书。"),
     ("zh", "林", "陈", "森林里，林，来。", "森林里，陈，来。"),
-    ("ko", "김민준", "박지수", "김민준은 민준을 민준이 민준과 민준아 민준이가 민준에게", "박지수는 지수를 지수가 지수와 지수야 지수가 지수에게"),
+    (
+        "ko",
+        "김민준",
+        "박지수",
+        "김민준은 민준을 민준이 민준과 민준아 민준이가 민준에게",
+        "박지수는 지수를 지수가 지수와 지수야 지수가 지수에게",
+    ),
     ("ko", "지수", "하늘", "지수는 지수로 지수였다 지수함수 물가지수", "하늘은 하늘로 하늘이었다 지수함수 물가지수"),
     ("hi", "राम", "मोहन", "राम ने रामायण पढ़ी।", "मोहन ने रामायण पढ़ी।"),
     ("ar", "سلمى", "ليلى", "جاءت سلمى وسلمى", "جاءت ليلى وليلى"),
-]  # fmt: skip
+]
 
 
 @pytest.mark.no_graph
@@ -98,6 +116,13 @@ def test_the_preview_lists_what_is_left_and_everywhere_changes_it(family):
     assert [passage["new"] is None for passage in passages] == [False, True]
     run(family, "rename", "Will Hale", "Will Orr", "--everywhere", "--yes")
     assert "Miss Hale. Will the rain stop? Orr was" in (family / "manuscript/01-01-quay.md").read_text()
+
+
+def test_a_surname_that_is_one_persons_alias_takes_family_to_change_for_all(family):
+    put(family, "facts/cut.yaml", {"entities": [{"id": "will", "aliases": ["Hale"]}]})
+    assert "Others keep the name: Ann Hale." in run(family, "rename", "Hale", "Orr", "--dry-run").out
+    run(family, "rename", "Hale", "Orr", "--family", "--yes")
+    assert "Hale" not in (family / "manuscript/01-01-quay.md").read_text()
 
 
 def test_an_edit_made_during_the_preview_is_not_overwritten(family):

@@ -17,10 +17,28 @@ def story(tmp_path):
     return lay_out(
         tmp_path,
         scene("dawn", "acts bram", summary="Bram wakes."),
-        scene("gift", "acts ada", "acts bram", "gets ada ledger", "acts zed", summary="A gift.", when={"day": 2}, entities=[{"id": "zed", "kind": "character", "name": "Zed"}]),
-        scene("dusk", "acts ada", "uses ada ledger", "acts zed", "dies bram", "acts nemo", entities=later, summary="Bram drowns."),
+        scene(
+            "gift",
+            "acts ada",
+            "acts bram",
+            "gets ada ledger",
+            "acts zed",
+            summary="A gift.",
+            when={"day": 2},
+            entities=[{"id": "zed", "kind": "character", "name": "Zed"}],
+        ),
+        scene(
+            "dusk",
+            "acts ada",
+            "uses ada ledger",
+            "acts zed",
+            "dies bram",
+            "acts nemo",
+            entities=later,
+            summary="Bram drowns.",
+        ),
         settings='model = "openai:scripted"\n',
-    )  # fmt: skip
+    )
 
 
 def rewrite(story, provider, *replies, arguments=("Make it curt.",)):

@@ -147,15 +147,14 @@ def test_a_second_writer_is_told(story, provider):
 
 
 def test_dying_between_prose_and_facts_saves_both(story, provider, monkeypatch):
-    write_bytes = changes.write_bytes
-
-    def failing(path, data):
-        if path.name == "supper.yaml":
-            raise OSError(28, "No space left on device", str(path))
-        write_bytes(path, data)
+    def failing(files):
+        for path, data in files.items():
+            if path.name == "supper.yaml":
+                raise OSError(28, "No space left on device", str(path))
+            changes.write_bytes(path, data)
 
     with monkeypatch.context() as broken:
-        broken.setattr(changes, "write_bytes", failing)
+        broken.setattr(changes, "write_all", failing)
         assert write(story, provider, CLEAN, reading()).code == 2
     assert found(story) == []
     assert (story / SAVED).exists()
