@@ -49,7 +49,7 @@ def share(part: int, whole: int) -> str:
 
 def storygraph(*arguments: object) -> str:
     ran = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True)
-    if ran.returncode not in (0, 1):
+    if ran.returncode not in (0, 1) or not ran.stdout:
         sys.exit(ran.stderr)
     return ran.stdout
 
@@ -174,7 +174,8 @@ def speakers(data: Path, show: bool) -> None:
             counts.update((group, outcome) for group in (half, "all", f"by {said.how}" if said else ""))
             if show and said and outcome != "right":
                 print(
-                    f"  {half}, {outcome}, {path.stem[:20]}: {said.who} by {said.how}, not {label}: {prose[start : end + 50][-110:]!r}"
+                    f"  {half}, {outcome}, {path.stem[:20]}: {said.who} by {said.how}, not {label}: "
+                    f"{prose[start : end + 50][-110:]!r}"
                 )
     for group in sorted({group for group, _ in counts if group}):
         right, wrong, vague, unnamed = (counts[group, key] for key in ("right", "wrong", "described", "unnamed"))

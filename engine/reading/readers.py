@@ -117,8 +117,8 @@ def _by_rules(old: SceneFacts, ruled: SceneFacts, page: Page) -> SceneFacts:
     added = [cue for cue in ruled.facts if (cue.fact, cue.subject) not in told]
     # A summary may tell of the very thing that has left the prose.
     summary = old.summary if len(kept) + len(own) == len(old.facts) else None
-    facts = tuple(woven(kept, added, page))
-    return old.model_copy(update={"entities": ruled.entities, "facts": facts, "summary": summary, "held": ()})
+    both = tuple(woven(kept, added, page))
+    return old.model_copy(update={"entities": ruled.entities, "facts": both, "summary": summary, "held": ()})
 
 
 def _new_colours(story: Story, scene: str, ruled: SceneFacts) -> list[Fact]:

@@ -307,6 +307,8 @@ def _judge(form: _Form, tokens: _Text, first: int, at: int, stop: int) -> bool |
         if joined and tokens.word(beyond).istitle():
             return None
     named_after = after.istitle() and after != "I" and "\n" not in tokens.text[slice(*_gap(tokens, stop))]
+    # After a German genitive, a capital begins the thing owned.
+    named_after = named_after and tokens.words[stop - 1] != f"{form.words[-1]}s"
     named_before = before.istitle() and before.lower() not in _OPENERS and not before.endswith(("ly", "ing"))
     named_before = named_before and "\n" not in tokens.text[slice(*_gap(tokens, first))]
     if (form.part == "given" and named_after) or (form.part == "surname" and named_before):

@@ -127,6 +127,8 @@ def _may_be_person(form: Form) -> bool:
     lists, signs = naming(), form.signs
     if not form.words or len(form.words[-1]) < 2 or form.words[-1] in lists["links"]:
         return False
+    if form.has("offices") and signs["the"] > 0.6 * len(form.seen) and not signs["speaks"]:
+        return False  # an inn or a ship
     if signs["speaks"] or (form.titles and not form.has("epithets")):
         return True
     if any(form.words[-1] in lists[name] for name in ("peoples", "bodies")) or form.words[0] in lists["peoples"]:
@@ -143,6 +145,8 @@ def _is_somebody(person: Person, brief: bool) -> bool:
     named = titled or not naming()["given"].isdisjoint(person.given) or signs["person"] > 0
     if signs["speaks"]:
         return True
+    if signs["common"] and not named and signs["does"] < max(3, total / 4):
+        return False
     if brief:
         return signs["does"] >= 2 - named and total >= 2 - titled
     acts = signs["does"] + signs["called"] / 2

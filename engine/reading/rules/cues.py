@@ -23,7 +23,7 @@ class Cue:
 def deeds(sentence: Sentence) -> Iterator[Cue]:
     """Those who are the subject of a verb that only the living can do, here and now."""
     lists, words = english(), sentence.words
-    if "?" in words or any(lists[name].within(words) for name in ("unreal", "habits", "earlier", "records", "bodies")):
+    if not is_now(sentence):
         return
     for verb in range(1, len(words)) if SPEECH in words else ():
         _, at = inverted_tag(sentence, verb) or (0, -1)
@@ -62,6 +62,13 @@ def deaths(sentence: Sentence) -> Iterator[Cue]:
     for at, who in sentence.people.items():
         if _is_victim(sentence, at):
             yield Cue(who, at, at - 1, retold)
+
+
+def is_now(sentence: Sentence) -> bool:
+    """Whether the sentence tells of the living, in this scene."""
+    lists, words = english(), sentence.words
+    elsewhere = ("unreal", "habits", "earlier", "records", "bodies")
+    return "?" not in words and not any(lists[name].within(words) for name in elsewhere)
 
 
 def looks_back(sentence: Sentence) -> set[str]:

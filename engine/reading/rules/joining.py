@@ -12,6 +12,7 @@ from storygraph.engine.reading.rules.words import full_names, naming
 _PAGE = 2500  # characters
 _CLAUSE = 60
 _FEMININE = ("a", "ine", "ette", "elle")
+_MOTHER = re.compile(r"\b(?:mother|daughter|mum|mom)\b", re.IGNORECASE)
 _BREAK = re.compile(r"[.!?;:\"“”]|\n\s*\n|\b(?:is|was|am|called|call|named|name|as|or|now|alias)\b")
 
 
@@ -62,6 +63,8 @@ def join(forms: Iterable[Form], known: Mapping[str, Sequence[Form]], proses: Seq
     singles = [form for form in by_count if len(form.words) == 1]
     company.surnamed = {form.words[0] for form in singles if _wants_surname(form)}
     surnames = company.surnamed | set(company.by_surname)
+    # `Lord Thorne` shows a bare `Thorne` to be a surname too.
+    surnames |= {form.words[0] for form in singles if form.titles and not company.is_given(form, surnames)}
     given = [form for form in singles if company.is_given(form, surnames)]
     company.join_married_names({form.words[0] for form in singles if "mrs" in form.titles})
     for form in sorted(given, key=lambda form: form.words[0] in full_names()):
@@ -151,6 +154,8 @@ class _Company:
         word = form.words[0]
         near = dict.fromkeys(person for name in sorted(_variants(word)) for person in self.by_given.get(name, ()))
         fitting = [person for person in near if person.forms and self._may_be(form, person)]
+        if form.has("royal"):
+            fitting = [person for person in fitting if person.has("noble") or person.known or form.signs["speaks"]]
         exact = [person for person in fitting if word in person.given]
         # The narrator keeps to one form, so two that both tag speeches are two people.
         by_nickname = [
@@ -174,7 +179,9 @@ class _Company:
         if not form.titles or not (form.has("his") or form.has("hers")):
             # A bare surname or a rank means the man of the family, unless the pronouns say otherwise.
             men = [person for person in fitting if person.sex != "hers"]
-            alone = len(family) == 1 and not (family[0].has("wifes") and form.signs["speaks"])
+            alone = len(family) == 1 and not (
+                family[0].has("wifes") and not family[0].has("noble") and form.signs["speaks"]
+            )
             fitting = men or (fitting if alone or sex_of([form]) == "hers" else [])
         self._settle(form, fitting, as_given=False)
 
@@ -194,7 +201,7 @@ class _Company:
 
     def _is_a_mother(self, form: Form) -> bool:
         around = (self.proses[scene][max(0, start - _CLAUSE) : end + _CLAUSE] for scene, start, end, _ in form.seen)
-        return 4 * sum("mother" in text or "daughter" in text for text in around) >= len(form.seen)
+        return 4 * sum(bool(_MOTHER.search(text)) for text in around) >= len(form.seen)
 
     def _is_husbands(self, form: Form) -> bool:
         return "mrs" in form.titles and len(form.words) > 1 and form.words[0] in naming()["men"]
@@ -237,7 +244,7 @@ def _title_fits(form: Form, person: Person, family: Sequence[Person]) -> bool:
         return True
     plain = not {"mr", "mrs", "miss"}.isdisjoint(form.titles)
     theirs = {title for other in person.forms for title in other.titles}
-    if (plain and person.has("noble") and "mr" not in theirs) or (form.has("noble") and {"mr", "mrs"} & theirs):
+    if (plain and _is_noble(person) and "mr" not in theirs) or (form.has("noble") and {"mr", "mrs"} & theirs):
         return False
     if form.has("hers") and person.has("offices") and person.sex != "hers":
         return False
@@ -249,7 +256,8 @@ def _title_fits(form: Form, person: Person, family: Sequence[Person]) -> bool:
         if person.sex == "his" or any(other.words[0] in naming()["men"] for other in person.forms):
             return False
         women = [other for other in family if other.sex != "his"]
-        return form.titles[-1] in theirs or (len(women) == 1 and not person.has("maidens") and not person.has("noble"))
+        only_wife = len(women) == 1 < len(family) and not person.has("maidens") and not person.has("noble")
+        return form.titles[-1] in theirs or only_wife
     return not (form.has("maidens") and person.has("wifes") and not person.signs["married"])
 
 

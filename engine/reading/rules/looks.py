@@ -84,7 +84,10 @@ def _owner(scene: Sequence[Sentence], at: int, first: int, noun: int, sexes: Sex
         return sentence.people.get(first - 2)
     if before in ("his", "her"):
         # In "Mara met her grey eyes" they are another's, so the owner must lead the clause or move them.
-        own = cues.opens_clause(sentence, first - 1) or english()["groomings"].before(sentence.words, first - 1)
+        grooming = english()["groomings"].before(sentence.words, first - 1)
+        if sentence.word(first - 3) == NAME and english()["blinkings"].at(sentence.words, first - 2):
+            return meant(scene, at, first - 1, sexes, 0)
+        own = cues.opens_clause(sentence, first - 1) or grooming
         alone = NAME not in sentence.words[noun:] and not english()["gazes"].within(scene[at - 1].words if at else ())
         return meant(scene, at, first - 1, sexes, 1) if own and alone else None
     for verb in range(first - 1, max(0, first - _LONGEST_LIST), -1):
@@ -93,6 +96,19 @@ def _owner(scene: Sequence[Sentence], at: int, first: int, noun: int, sexes: Sex
             if sentence.words[verb - 1] in ("he", "she"):
                 return meant(scene, at, verb - 1, sexes, 1)
             return sentence.people.get(verb - 1)
+        if word == "with" and english()["figures"].before(sentence.words, verb + 1):
+            return _described(scene, at, verb, sexes)
         if word not in _PARTS and word not in colours("hair") and not english()["shades"].at(sentence.words, verb):
             return None
     return None
+
+
+def _described(scene: Sequence[Sentence], at: int, stop: int, sexes: Sexes) -> str | None:
+    """The subject of `Pete was a tall man with`, or of `Pete, a tall man with`."""
+    sentence = scene[at]
+    words = sentence.words
+    if sentence.word(1) not in ("was", "is", ",") or sentence.word(2) not in ("a", "an") or stop > _LONGEST_LIST + 2:
+        return None
+    if NAME in words[1:stop] or any(english()[name].within(words[3:stop]) for name in ("determiners", "hedges")):
+        return None
+    return meant(scene, at, 0, sexes, 1) if words[0] in ("he", "she") else sentence.people.get(0)

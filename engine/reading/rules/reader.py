@@ -84,7 +84,7 @@ def glean(prose: str, mentions: Mentions, cast: Cast, language: str) -> Gleaning
             found.claims.setdefault(cue.who, found.tidings[-1])
         for look in () if frames[at] else looks(scene, at, cast.sexes):
             found.looks.append((sentence.spans[look.at][0], look, sentence.quote(prose, look.at, look.at)))
-    _add_hearsay(found, lines, scene, frames, cast)
+    _add_talk(found, lines, scene, frames, cast)
     return found
 
 
@@ -155,18 +155,28 @@ def _cues(scene: Sequence[Sentence], frames: Sequence[Frame | None]) -> Iterator
         recalled |= cues.looks_back(sentence)
 
 
-def _add_hearsay(
+def _add_talk(
     found: Gleaning, lines: Lines, scene: Sequence[Sentence], frames: Sequence[Frame | None], cast: Cast
 ) -> None:
     dreamt = {sentence for sentence, frame in zip(scene, frames, strict=True) if frame == "dream"}
+    recalled = {sentence for sentence, frame in zip(scene, frames, strict=True) if frame}
+    called: set[str] = set()
     for speech in speeches(scene, cast.sexes):
         if speech.sentence in dreamt:
             continue
+        now = speech.sentence not in recalled and cues.is_now(speech.sentence)
+        if now and speech.how == "pronoun" and speech.who and "had" not in speech.sentence.words:
+            cue = cues.Cue(speech.who, speech.at, speech.at)
+            found.stirrings.setdefault(cue.who, _placed(lines.prose, speech.sentence, "acts", cue))
         for said in lines.inside(speech.sentence, speech.at):
             if not said.people or said.is_long:
                 continue
-            for who in tidings.addressed(said):
-                found.alive[who] = max(found.alive.get(who, 0), said.spans[0][0])
+            for cue in tidings.addressed(said):
+                found.alive[cue.who] = max(found.alive.get(cue.who, 0), said.spans[0][0])
+                # One who is spoken to again and again is there, as a narrator often is.
+                if now and cue.who in called:
+                    found.stirrings.setdefault(cue.who, _placed(lines.prose, said, "acts", cue))
+                called.add(cue.who)
             for cue in (*cues.deaths(said), *tidings.passed_on(said)):
                 found.tidings.append(_claimed(_placed(lines.prose, said, "dies", replace(cue, past=True)), speech.who))
                 found.claims.setdefault(cue.who, found.tidings[-1])

@@ -18,7 +18,8 @@ _PIECE = re.compile(r"\S+")
 _BEFORE = re.compile(r"(?:([A-Za-z]++)|(\S))[\s_*]*+\Z")
 _AFTER = re.compile(r"[_*]?(['’]s\b)?\s*+(?:[a-z]{2,20}ly\s)?([a-z]++|\S)?")
 _BOUND = re.compile(
-    r"\b(?:go|going|gone|went|return|returned|journey|road|way|sailed|set (?:out|off)|travell?ed|drove|rode|moved) (?:to|for)\s\Z"
+    r"\b(?:go|going|gone|went|return|returned|journey|road|way|sailed|set (?:out|off)|travell?ed|drove|rode|moved)"
+    r" (?:to|for)\s\Z"
 )
 _PRONOUN = re.compile(r"[^.!?\"“”A-Z]{0,70}?\b(?:(he|his|himself)|(she|her|herself))\b")
 _CLOSING = tuple("\"”’'")
@@ -88,7 +89,8 @@ def _run() -> re.Pattern[str]:
 def forms_in(proses: Sequence[str]) -> list[Form]:
     """Every form, in the order of its first sighting."""
     runs = [[(run.start(), run[0], _before(prose, run.start())) for run in _run().finditer(prose)] for prose in proses]
-    proper = _proper_words(proses, runs)
+    lower = Counter(word for prose in proses for word in _LOWER_WORD.findall(prose))
+    proper = _proper_words(proses, runs, lower)
     forms: dict[str, Form] = {}
     offset = 0
     for scene, prose in enumerate(proses):
@@ -99,6 +101,8 @@ def forms_in(proses: Sequence[str]) -> list[Form]:
                 form.seen.append(Sighting(scene, first, end, offset + first))
                 _note(form, prose, first, end, before if first == start else _before(prose, first))
         offset += len(prose)
+    for form in forms.values():
+        form.signs["common"] = int(2 * lower[form.text.lower()] >= len(form.seen) or form.text.endswith("ing"))
     return [form for form in forms.values() if not _is_accident(form, forms)]
 
 
@@ -109,7 +113,7 @@ def _is_accident(form: Form, forms: dict[str, Form]) -> bool:
     first, second = (forms.get(piece) for piece in form.text.split(" ", 1))
     placed = form.signs["in"] + form.signs["at"] + form.signs["to"] == len(form.seen)
     apart = first is not None and second is not None and len(second.seen) > 5 * len(form.seen)
-    somewhere = first is not None and first.signs["in"] + first.signs["at"] > 0.1 * len(first.seen)
+    somewhere = any(part and part.signs["in"] + part.signs["at"] > 0.1 * len(part.seen) for part in (first, second))
     return form.words[0] == form.words[1] or (apart and (somewhere or (placed and form.words[0] in naming()["months"])))
 
 
@@ -128,14 +132,14 @@ def _opens(before: str) -> bool:
     return not before.isalpha() and before not in (",", ";", "&")
 
 
-def _proper_words(proses: Sequence[str], runs: Sequence[Sequence[tuple[int, str, str]]]) -> dict[str, bool]:
+def _proper_words(
+    proses: Sequence[str], runs: Sequence[Sequence[tuple[int, str, str]]], lower: Counter[str]
+) -> dict[str, bool]:
     """The words that keep their capital inside a sentence, each with whether it is mostly such."""
     lists = naming()
-    lower: Counter[str] = Counter()
     inside: Counter[str] = Counter()
     doing: Counter[str] = Counter()
     for prose, found in zip(proses, runs, strict=True):
-        lower.update(_LOWER_WORD.findall(prose))
         for start, run, before in found:
             pieces, opens = run.split(), _opens(before)
             inside.update(pieces[opens:])

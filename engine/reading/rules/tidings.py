@@ -34,11 +34,12 @@ def taken_for_dead(sentence: Sentence) -> Iterator[cues.Cue]:
 def passed_on(sentence: Sentence) -> Iterator[cues.Cue]:
     """`A wire came with word that Pete was dead.`"""
     lists, words = english(), sentence.words
+    if not sentence.people or not lists["tidings"].within(words) or "?" in words or lists["doubts"].within(words):
+        return
     for at, who in sentence.people.items():
         length = lists["deaths"].at(words, at + 1) or lists["past_deaths"].at(words, at + 1)
         if length and lists["tidings"].before(words, at) and cues.is_literal(sentence, at + 1 + length):
-            if "?" not in words and not lists["doubts"].within(words):
-                yield cues.Cue(who, at, at + length, past=True)
+            yield cues.Cue(who, at, at + length, past=True)
 
 
 def _is_foreboding(sentence: Sentence, first: int, last: int) -> bool:
@@ -46,8 +47,12 @@ def _is_foreboding(sentence: Sentence, first: int, last: int) -> bool:
     start = max((at + 1 for at in range(first) if words[at] in _BREAKS), default=0)
     stop = next((at for at in range(last, len(words)) if words[at] in _BREAKS), len(words))
     # Once the death has a verb in the past, what follows no longer bears on it.
-    around = words[start : last + 3 if sentence.word(last + 1) in ("was", "had") else stop]
-    return "?" in words or any(lists[name].within(around) for name in ("unreal", "forebodings"))
+    stop = last + 3 if sentence.word(last + 1) in ("was", "had") else stop
+    # Beyond the nearest commas, only a condition or a future reaches it.
+    near = max((at for at in range(start, first) if words[at] == ","), default=start)
+    clause = words[near : next((at for at in range(last, min(stop, len(words))) if words[at] == ","), stop)]
+    distant = lists["unreal"].within(words[start:stop]) or lists["conditions"].within(words[start:stop])
+    return "?" in words or distant or lists["forebodings"].within(clause)
 
 
 def dates_from(sentence: Sentence, cue: cues.Cue) -> bool:
@@ -79,9 +84,9 @@ def by_pronoun(scene: Sequence[Sentence], at: int, sexes: Sexes) -> cues.Cue | N
     return None
 
 
-def addressed(sentence: Sentence) -> Iterator[str]:
+def addressed(sentence: Sentence) -> Iterator[cues.Cue]:
     """Those whom a sentence of speech calls by name, and so takes for living."""
     for at, who in sentence.people.items():
         called = sentence.word(at - 1) == "," and sentence.word(at + 1) in (*_STOPS, "?")
         if called and sentence.word(at - 2) not in ("friend", "oh", "alas") and not cues.in_list(sentence, at):
-            yield who
+            yield cues.Cue(who, at, at)
