@@ -6,6 +6,7 @@ It works on a copy. The parse is timed in every round, so the ratios hold on a b
 """
 
 import argparse
+import resource
 import shutil
 import subprocess
 import sys
@@ -41,7 +42,15 @@ def one_round(story: Path, scene: Path) -> dict[str, float]:
     seconds = {"libyaml parse": time_parse(story), "cold": time_check(story), "unchanged": time_check(story)}
     # A paragraph at the top moves every quote of the scene to another line.
     scene.write_bytes(b"It rained.\n\n" + scene.read_bytes())
-    return seconds | {"after one edit": time_check(story)}
+    seconds["after a prose edit"] = time_check(story)
+    # Without its facts, the scene takes its date and its part in the order of events with it.
+    facts = story / "facts" / f"{scene.stem.split('-', 2)[2]}.yaml"
+    typed = facts.read_bytes()
+    entities = yaml.safe_load(typed).get("entities", [])
+    facts.write_text(yaml.safe_dump({"entities": entities}))
+    seconds["after a facts edit"] = time_check(story)
+    facts.write_bytes(typed)
+    return seconds
 
 
 def main() -> None:
@@ -58,7 +67,9 @@ def main() -> None:
     print(f"{len(names):,} scenes, median of {options.runs} runs")
     for name in rounds[0]:
         ratio = median(seconds[name] / seconds["libyaml parse"] for seconds in rounds)
-        print(f"{name:<16}{median(seconds[name] for seconds in rounds):7.2f} s {ratio:7.2f} x")
+        print(f"{name:<20}{median(seconds[name] for seconds in rounds):7.2f} s {ratio:7.2f} x")
+    kilobytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // (1024 if sys.platform == "darwin" else 1)
+    print(f"{'peak memory':<20}{kilobytes // 1024:7,} MB")
 
 
 if __name__ == "__main__":

@@ -20,10 +20,7 @@ _Scene = Annotated[str, typer.Argument(help="A scene's id, its numbers such as 3
 _Quote = Annotated[str | None, typer.Option("--quote", metavar="TEXT", help="The passage that shows it.")]
 _SHOWN = 8
 
-fact = typer.Typer(help="List, add and drop a scene's facts.", no_args_is_help=True, rich_markup_mode=None)
 
-
-@fact.command("list")
 def list_facts(ctx: typer.Context, scene: _Scene, as_json: AsJson = False) -> None:
     """Number the facts of a scene, and say who recorded each."""
     from storygraph.engine.record.changes import current_files
@@ -42,7 +39,6 @@ def list_facts(ctx: typer.Context, scene: _Scene, as_json: AsJson = False) -> No
         out.print("No facts.")
 
 
-@fact.command()
 def add(
     ctx: typer.Context,
     scene: _Scene,
@@ -57,7 +53,6 @@ def add(
     _report(watch(add_fact(story_folder(ctx), scene, words, quote), as_json), as_json)
 
 
-@fact.command()
 def drop(
     ctx: typer.Context,
     scene: _Scene,

@@ -1,42 +1,71 @@
 """The `storygraph` command. Each command imports the engine when it runs, so that `--help` loads nothing heavy."""
 
+import atexit
+import gc
 import sys
+from collections.abc import Sequence
+from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from storygraph.cli import (
-    browsing,
-    checking,
-    correcting,
-    cost,
-    exporting,
-    history,
-    importing,
-    looking_up,
-    revising,
-    ruling,
-    sharing,
-    starting,
-    surveying,
-    writing,
-)
 from storygraph.cli.screen import aside, plain, print_json
 from storygraph.engine.errors import AnswerAwaited, StorygraphError
 
-app = typer.Typer(
-    help="Keep a story in a knowledge graph, write from it, and prove its contradictions.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+# Each command, with its module and function, in the order of `--help`.
+_COMMANDS = {
+    "init": "starting.init",
+    "demo": "starting.demo",
+    "import": "importing.import_",
+    "write next": "writing.write_next",
+    "brief": "writing.brief",
+    "accept": "writing.accept",
+    "check": "checking.check",
+    "waive": "ruling.waive",
+    "rules": "ruling.rules",
+    "status": "surveying.status",
+    "cast": "surveying.cast",
+    "show": "looking_up.show",
+    "knows": "looking_up.knows",
+    "timeline": "looking_up.timeline",
+    "impact": "surveying.impact",
+    "query": "checking.query",
+    "sync": "revising.sync",
+    "review": "revising.review",
+    "merge": "correcting.merge",
+    "split": "correcting.split",
+    "fact list": "correcting.list_facts",
+    "fact add": "correcting.add",
+    "fact drop": "correcting.drop",
+    "rename": "correcting.rename",
+    "rewrite": "correcting.rewrite",
+    "save": "history.save",
+    "history": "history.history",
+    "diff": "history.diff",
+    "undo": "history.undo",
+    "redo": "history.redo",
+    "restore": "history.restore",
+    "rewind": "history.rewind",
+    "export markdown": "exporting.markdown",
+    "export rdf": "exporting.rdf",
+    "export graphml": "exporting.graphml",
+    "export cypher": "exporting.cypher",
+    "browse": "browsing.browse",
+    "compose": "browsing.compose",
+    "neo4j stories": "sharing.stories",
+    "neo4j forget": "sharing.forget",
+    "cost": "cost.cost",
+}
+_GROUPS = {
+    "write": "Write scenes.",
+    "fact": "List, add and drop a scene's facts.",
+    "export": "Write the graph out in other forms.",
+    "neo4j": "The stories in a Neo4j database.",
+}
 
 
-@app.callback()
 def _choose_story(
     ctx: typer.Context,
     folder: Annotated[
@@ -49,61 +78,37 @@ def _choose_story(
     ctx.obj = folder
 
 
-write = typer.Typer(help="Write scenes.", no_args_is_help=True, rich_markup_mode=None)
-write.command("next")(writing.write_next)
-export = typer.Typer(help="Write the graph out in other forms.", no_args_is_help=True, rich_markup_mode=None)
-for form in (exporting.markdown, exporting.rdf, exporting.graphml, exporting.cypher):
-    export.command()(form)
-neo4j = typer.Typer(help="The stories in a Neo4j database.", no_args_is_help=True, rich_markup_mode=None)
-neo4j.command()(sharing.stories)
-neo4j.command()(sharing.forget)
-app.add_typer(neo4j, name="neo4j")
-app.add_typer(write, name="write")
-app.add_typer(correcting.fact, name="fact")
-app.add_typer(export, name="export")
-for command in (
-    starting.init,
-    starting.demo,
-    writing.brief,
-    writing.accept,
-    checking.check,
-    checking.query,
-    surveying.status,
-    surveying.cast,
-    looking_up.show,
-    looking_up.knows,
-    looking_up.timeline,
-    surveying.impact,
-    ruling.waive,
-    ruling.rules,
-    browsing.browse,
-    browsing.compose,
-    revising.sync,
-    revising.review,
-    correcting.merge,
-    correcting.split,
-    correcting.rename,
-    correcting.rewrite,
-    history.save,
-    history.history,
-    history.diff,
-    history.undo,
-    history.redo,
-    history.restore,
-    history.rewind,
-    cost.cost,
-):
-    app.command()(command)
-app.command("import")(importing.import_)
+def application(arguments: Sequence[str] = ()) -> typer.Typer:
+    """With only the command that the arguments name, if they name one: making them all takes longer than a check."""
+    app = typer.Typer(
+        help="Keep a story in a knowledge graph, write from it, and prove its contradictions.",
+        callback=_choose_story,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    named = list(arguments[2:3] if arguments and arguments[0] == "-C" else arguments[:1])
+    groups = {"": app}
+    for command in [command for command in _COMMANDS if command.split()[:1] == named] or _COMMANDS:
+        (group, _, name), (module, function) = command.rpartition(" "), _COMMANDS[command].split(".")
+        if group not in groups:
+            groups[group] = typer.Typer(help=_GROUPS[group], no_args_is_help=True, rich_markup_mode=None)
+            app.add_typer(groups[group], name=group)
+        groups[group].command(name)(getattr(import_module(f"storygraph.cli.{module}"), function))
+    return app
 
 
 def main() -> None:
+    # Otherwise Python would search all of a long story's objects for cycles on its way out.
+    atexit.register(gc.freeze)
     # A pipe on Windows defaults to a code page that cannot hold most stories.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(prog_name="storygraph")
+        application(sys.argv[1:])(prog_name="storygraph")
     except StorygraphError as error:
         aside.print(plain(str(error)))
         if isinstance(error, AnswerAwaited) and "--json" in sys.argv:

@@ -12,6 +12,8 @@ MAX_CHAPTER = 99_999
 MAX_SCENE_NUMBER = 9_999
 MAX_FACTS = 9_000
 
+_PLAIN_ID = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+
 
 def to_id(text: str) -> str:
     """The id nearest to a name: `Old Pete's Boat` gives `old-petes-boat`."""
@@ -26,7 +28,7 @@ def checked_id(text: str) -> str:
     text = unicodedata.normalize("NFC", text)
     if len(text) > MAX_ID_LENGTH:
         raise ValueError(f"an id has at most {MAX_ID_LENGTH} characters")
-    if not text or to_id(text) != text:
+    if not _PLAIN_ID.fullmatch(text) and (not text or to_id(text) != text):
         example = to_id(text) or "old-pete"
         raise ValueError(f"'{text}' is not an id. Ids are lower-case words joined by hyphens, such as '{example}'")
     return text
