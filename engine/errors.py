@@ -20,6 +20,12 @@ class StoryBusy(StorygraphError):
     """Another process is changing the story."""
 
 
+class AllowanceSpent(StorygraphError):
+    """The next call would pass the run's limit. That is what the author asked for, and so no failure."""
+
+    exit_code = 0
+
+
 class ModelFailed(StorygraphError):
     exit_code = 3
 

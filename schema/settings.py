@@ -4,18 +4,28 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from storygraph.schema.fields import Part
+from storygraph.schema.fields import AnyCase, Part
 
 FORMAT = 1
 
 Role = Literal["planner", "writer", "reader", "critic"]
 Reader = Literal["model", "rules"]
+Preset = Literal["default", "budget", "fast"]
 
 
 class Writing(Part):
     words: Annotated[int, Field(ge=20, le=20_000)] = 900
     brief_tokens: Annotated[int, Field(ge=300, le=1_000_000)] = 4_000
     reader: Reader | None = None
+
+
+class Book(Part):
+    """What the planner aims at."""
+
+    manner: str | None = None  # an author whose manner the poetics describe
+    chapters: Annotated[int, Field(ge=1, le=5_000)] | None = None
+    words: Annotated[int, Field(ge=100, le=50_000)] | None = None  # of a chapter; characters in ja, zh and ko
+    structure: str | None = None
 
 
 class Sampling(Part):
@@ -43,6 +53,8 @@ class Settings(Part):
     finished: bool = False  # the book is complete, so no major thread should be open
     model: str | None = None
     models: dict[Role, str] = Field(default_factory=dict)
+    preset: Annotated[Preset, AnyCase] = "default"
+    book: Book = Field(default_factory=Book)
     writing: Writing = Field(default_factory=Writing)
     sampling: dict[Role, Sampling] = Field(default_factory=dict)
     prices: dict[str, Price] = Field(default_factory=dict)
