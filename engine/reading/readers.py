@@ -42,7 +42,8 @@ def read_scene(
     ruled = _read_in_place(story, scene, prose)
     if dossier is None:
         return after_rules(old, ruled, prose, story.cast.ids)
-    request = Request("reader", "read", render("read-system"), render("read", dossier=dossier, prose=prose), scene)
+    system = render("read-system", settings=story.settings)
+    request = Request("reader", "read", system, render("read", dossier=dossier, prose=prose), scene)
     reading = yield from models.ask(request, Reading, partial(require_quotes, page))
     sheet, dropped = sane(reading, story, page)
     for line in dropped:

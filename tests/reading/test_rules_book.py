@@ -6,7 +6,7 @@ from storygraph.engine.errors import BadInput
 from storygraph.engine.events import finish
 from storygraph.engine.reading.rules import trained
 from storygraph.engine.reading.rules.book import read_book
-from storygraph.engine.reading.rules.reader import read_by_rules, read_objects
+from storygraph.engine.reading.rules.reader import read_objects
 from storygraph.engine.record.quotes import Page
 from storygraph.schema.entities import Entity
 from storygraph.schema.facts import Bible, Fact
@@ -230,8 +230,35 @@ def test_objects(prose, expected):
 )
 def test_known_names_in_other_languages(language, name, named, not_named):
     known = [Entity(id="one", kind="character", name=name)]
-    assert told("mentioned", read(named, not_named, known=known, language=language)) == [(0, "one", None)]
-    assert len(read_by_rules(named, known, language)) == 1
+    assert [len(sheet.facts) for sheet in read(named, not_named, known=known, language=language)] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "present", "absent"),
+    [
+        ("es", "Inés", "—Hola —dijo Inés.", "—Inés vino ayer."),
+        ("fr", "Anne", "Il pleuvait. Anne entra.", "Anne était morte en mai."),
+        ("de", "Gregor", "»Ja,« sagte Gregor.", "»Nein. Gregor schläft,« sagte sie."),
+        ("ru", "Анна", "Анна вошла.", "Он писал Анне."),
+        ("ja", "太郎", "その時、太郎は笑った。", "「太郎は来ない」と言った。"),
+        ("zh", "阿Q", "天黑了。阿Q走了。", "阿Q的帽子在那里。"),
+        ("ko", "민수", "그때 민수가 웃었다.", "민수를 기다렸다."),
+        ("ar", "مريم", "قالت مريم شيئا.", "هذا بيت مريم."),
+        ("hi", "राम", "तब राम ने कहा।", "राम का घर दूर है।"),
+    ],
+)
+def test_on_stage_in_other_languages(language, name, present, absent):
+    known = [Entity(id="one", kind="character", name=name)]
+    sheets = read(present, absent, known=known, language=language)
+    assert [fact.fact for sheet in sheets for fact in sheet.facts] == ["acts", "mentioned"]
+    dead = Bible(facts=(Fact(fact="dies", who="one"),))
+    assert told("acts", read(present, known=known, language=language, earlier=[dead])) == []
+
+
+def test_a_role_is_somebody():
+    prose = '"Tea?" said the Miller.\n\n"Do," said the Miller.\n\n"Well?" asked the Miller.'
+    assert entries(prose) == [["the Miller"]]
+    assert told("acts", read(prose, known=[])) == [(0, "miller", None)]
 
 
 def test_a_pipeline_gives_a_second_opinion(tmp_path, monkeypatch):
@@ -240,7 +267,7 @@ def test_a_pipeline_gives_a_second_opinion(tmp_path, monkeypatch):
     pipeline = spacy.blank("en")
     pipeline.add_pipe("entity_ruler").add_patterns([{"label": "GPE", "pattern": "Oakby"}])
     pipeline.to_disk(tmp_path)
-    prose = "They loved Oakby, and they left Oakby."
+    prose = "They loved Oakby, and talked of Oakby."
     assert entries(prose, kind="place") == []
     monkeypatch.setenv(trained.SETTING, str(tmp_path))
     assert entries(prose, kind="place") == [["Oakby"]]

@@ -48,7 +48,7 @@ def with_lamp(tmp_path):
 def test_an_object_and_a_colour_that_the_model_passed_over_are_held(tmp_path, provider):
     story = with_lamp(tmp_path)
     assert write(story, provider, SLIPS, reading()).code == 0
-    assert held(story) == ["Bram loses the lamp", "Ada, eye colour: green"]
+    assert held(story) == ["Bram loses the lamp", "Ada Quill, eye colour: green"]
 
 
 def test_what_the_model_told_in_its_own_way_is_not_held(tmp_path, provider):

@@ -8,7 +8,7 @@ from itertools import count
 
 from storygraph.engine.reading.rules import trained
 from storygraph.engine.reading.rules.joining import Person, join, sex_of
-from storygraph.engine.reading.rules.sightings import Form, forms_in, parse
+from storygraph.engine.reading.rules.sightings import Form, Sighting, forms_in, parse
 from storygraph.engine.reading.rules.words import is_english, naming
 from storygraph.engine.record.names import Mention, Names
 from storygraph.schema.entities import Declaration, Entity, Kind
@@ -17,6 +17,7 @@ from storygraph.schema.fields import MAX_ID_LENGTH, to_id
 Mentions = list[tuple[Mention, bool]]  # each with whether it is beyond doubt
 
 _BRIEF = 30_000  # characters
+_ARTICLE = re.compile(r"\b[Tt]he(?: |\r?\n)\Z")
 _DESCRIPTION = re.compile(r"(?:[Tt]he|[Aa]n?)\s+[a-z]")
 
 
@@ -70,6 +71,8 @@ def find_cast(proses: Sequence[str], known: Sequence[Entity], language: str, tak
     for kind, found in kinds:
         for form in found:
             name = f"the {form.text}" if kind == "character" else form.text
+            if kind == "character":
+                form.seen = [_with_article(proses[seen.scene], seen) for seen in form.seen]
             _enter(cast, _new_id(form.text, ids), [form], kind, name)
     for mentions in cast.mentions:
         mentions.sort(key=lambda pair: pair[0].start)
@@ -98,12 +101,20 @@ def _unclaimed(forms: Iterable[Form], cast: Cast, names: Names, settled: dict[st
 def _is_role(form: Form) -> bool:
     common = not naming()["peoples"].isdisjoint(form.words) or bool(form.titles and form.words)
     return (
-        form.signs["the"] >= 0.6 * len(form.seen) and form.signs["does"] >= 3 and not common and _is_often_heard(form)
+        form.signs["the"] >= 0.6 * len(form.seen)
+        and form.signs["does"] + form.signs["role"] >= 3
+        and not common
+        and _is_often_heard(form)
     )
 
 
+def _with_article(prose: str, seen: Sighting) -> Sighting:
+    article = _ARTICLE.search(prose, max(0, seen.start - 8), seen.start)
+    return seen._replace(start=article.start()) if article else seen
+
+
 def _is_often_heard(form: Form) -> bool:
-    return form.signs["speaks"] + form.signs["does"] >= 0.15 * len(form.seen)
+    return form.signs["speaks"] + form.signs["role"] + form.signs["does"] >= 0.15 * len(form.seen)
 
 
 def _is_place(form: Form) -> bool:
@@ -120,7 +131,7 @@ def _is_place(form: Form) -> bool:
         return False
     placed = signs["in"] + signs["at"] + signs["bound"]
     often = placed >= 0.1 * total and placed - signs["bound"] + signs["to"] >= 0.45 * total
-    return bool(signs["place"]) or (signs["in"] + placed >= 2 + (total > 3) and often)
+    return bool(signs["place"] and placed + signs["to"]) or (signs["in"] + placed >= 2 + (total > 3) and often)
 
 
 def _may_be_person(form: Form) -> bool:
@@ -142,7 +153,11 @@ def _is_somebody(person: Person, brief: bool) -> bool:
     """A short text gives less to go by, so there a newcomer must speak, or be seen to act."""
     signs, total = person.signs, len(person.seen)
     titled = any(form.titles and not form.has("epithets") for form in person.forms)
-    named = titled or not naming()["given"].isdisjoint(person.given) or signs["person"] > 0
+    named = (
+        titled
+        or not naming()["given"].isdisjoint(person.given)
+        or (signs["person"] > 0 and not signs["common"] and total >= 3)
+    )
     if signs["speaks"]:
         return True
     if signs["common"] and not named and signs["does"] < max(3, total / 4):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from storygraph.engine.reading.rules import cues, tidings
+from storygraph.engine.reading.rules import abroad, cues, tidings
 from storygraph.engine.reading.rules.cast import Cast, Mentions, known_cast
 from storygraph.engine.reading.rules.frames import Frame, framed, told_in_present
 from storygraph.engine.reading.rules.handling import handlings
@@ -66,7 +66,7 @@ def read_objects(prose: str, entities: Iterable[Entity], language: str = "en") -
 
 def glean(prose: str, mentions: Mentions, cast: Cast, language: str) -> Gleaning:
     if not is_english(language):
-        return Gleaning()
+        return _glean_abroad(prose, [mention for mention, sure in _of_kind(mentions, cast, "character") if sure])
     lines = Lines(prose, _of_kind(mentions, cast, "character"))
     scene = list(lines.narration())
     frames = framed(scene)
@@ -92,7 +92,7 @@ def in_order(prose: str, placed: Iterable[Placed], mentions: Mentions, cast: Cas
     """The facts, and a `mentioned` for everything named that neither acts nor dies."""
     found = list(placed)
     seen = {fact.who for _, fact in found if fact.fact != "trait" and not fact.mode}
-    ends = [0, *(end.end() for end in _SENTENCE_END.finditer(prose)), len(prose)]
+    ends = _sentence_ends(prose)
     for mention, _ in mentions:
         if mention.entity not in seen:
             seen.add(mention.entity)
@@ -100,6 +100,19 @@ def in_order(prose: str, placed: Iterable[Placed], mentions: Mentions, cast: Cas
             fields = {"fact": "mentioned", slot: mention.entity, "quote": _around(prose, mention, ends)}
             found.append(Placed(mention.start, Fact.model_validate(fields)))
     return [fact for _, fact in sorted(found, key=lambda placed: placed.at)]
+
+
+def _glean_abroad(prose: str, people: Sequence[Mention]) -> Gleaning:
+    found, ends = Gleaning(), _sentence_ends(prose)
+    for name in abroad.subjects(prose, people):
+        if name.entity not in found.stirrings:
+            fact = Fact(fact="acts", who=name.entity, quote=_around(prose, name, ends))
+            found.stirrings[name.entity] = Placed(name.start, fact)
+    return found
+
+
+def _sentence_ends(prose: str) -> list[int]:
+    return [0, *(end.end() for end in _SENTENCE_END.finditer(prose)), len(prose)]
 
 
 def _of_kind(mentions: Mentions, cast: Cast, kind: Kind) -> Mentions:

@@ -21,6 +21,7 @@ _BOUND = re.compile(
     r"\b(?:go|going|gone|went|return|returned|journey|road|way|sailed|set (?:out|off)|travell?ed|drove|rode|moved)"
     r" (?:to|for)\s\Z"
 )
+_TAGS_ROLE = re.compile(r"[\"”’']\s(?:said|says|[a-z]+ed)\sthe\s+\Z")
 _PRONOUN = re.compile(r"[^.!?\"“”A-Z]{0,70}?\b(?:(he|his|himself)|(she|her|herself))\b")
 _CLOSING = tuple("\"”’'")
 _LONGEST_NAME = 6
@@ -195,6 +196,8 @@ def _note(form: Form, prose: str, start: int, end: int, before: str) -> None:
             signs["speaks"] += _before(prose, prose.rfind(before, 0, start)) in _CLOSING
         elif before in _CLOSING and speech.at((following,), 0):
             signs["speaks"] += 1
+        elif word == "the" and _TAGS_ROLE.search(prose, max(0, start - 24), start):
+            signs["role"] += 1
         if word in lists["at_places"]:
             signs["in" if word == "in" else "at"] += 1
         elif word in lists["to_places"]:
