@@ -17,7 +17,7 @@ from storygraph.engine.record.folder import WAIVERS
 from storygraph.engine.record.retyping import comments_in, retyped, with_comments
 from storygraph.schema.facts import Fact
 from storygraph.schema.fields import Part
-from storygraph.schema.plan import Plan, PlannedChapter
+from storygraph.schema.plan import Arc, Plan, PlannedChapter, PlannedScene
 from storygraph.schema.waivers import Waiver, Waivers
 
 _PLAIN = re.compile(r"\w[\w .'’()/-]*(?<! )")
@@ -57,7 +57,7 @@ def rewritten(new: Part, file: str, text: str = "") -> str:
 def with_chapter(plan: Plan, chapter: PlannedChapter) -> Plan:
     """The plan with this chapter in the place of the one of its number, or else at the end."""
     chapters = {planned.number: planned for planned in plan.chapters} | {chapter.number: chapter}
-    return Plan(chapters=tuple(chapters.values()))
+    return plan.model_copy(update={"chapters": tuple(chapters.values())})
 
 
 def with_waiver(text: str, waiver: Waiver) -> str:
@@ -88,7 +88,10 @@ def _fields(part: Part) -> dict[str, Any]:
 def _node(value: Any, flow: bool = True) -> Any:
     if isinstance(value, Part):
         mapping = CommentedMap({key: _node(inner) for key, inner in _fields(value).items()})
-        if flow and not isinstance(value, PlannedChapter):
+        long = isinstance(value, Arc | PlannedChapter) or (
+            isinstance(value, PlannedScene) and (value.facts or value.mark)
+        )
+        if flow and not long:
             mapping.fa.set_flow_style()
         return mapping
     if isinstance(value, tuple):
@@ -120,6 +123,8 @@ def _identity(entry: Any) -> Any:
     """What shows that two entries are versions of one, which is then edited where it stands."""
     if isinstance(entry, Fact) and entry.quote:
         return entry.fact, entry.quote
+    if isinstance(entry, Arc):
+        return entry.first
     return entry.number if isinstance(entry, PlannedChapter) else getattr(entry, "id", entry)
 
 

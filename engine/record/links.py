@@ -6,11 +6,25 @@ from typing import Any, TypeVar
 from storygraph.schema.entities import Declaration
 from storygraph.schema.facts import Fact
 from storygraph.schema.fields import Part
+from storygraph.schema.plan import PlannedScene
 
 P = TypeVar("P", bound=Part)
 
 # A fact or a route means nothing without its ids; any other part can do without these.
-_LINKS = ("where", "pov", "by", "cast", "reveals", "same_as", "inside", "known_by", "after", "before", "against")
+_LINKS = (
+    "where",
+    "pov",
+    "by",
+    "cast",
+    "reveals",
+    "settles",
+    "same_as",
+    "inside",
+    "known_by",
+    "after",
+    "before",
+    "against",
+)
 _UNLINKED = ("read", "dropped")
 
 
@@ -37,6 +51,8 @@ def unlinked(part: P, is_gone: Callable[[str, str], bool]) -> P:
     def kept(name: str, value: Any) -> Any:
         if isinstance(value, tuple):
             return tuple(inner for inner in (kept(name, entry) for entry in value) if inner is not None)
+        if isinstance(part, PlannedScene) and isinstance(value, Fact):
+            return None if [key for key in ids_in(value) if is_gone(name, key)] else value
         if isinstance(value, Part):
             inner = value if isinstance(value, Fact) or name in _UNLINKED else unlinked(value, is_gone)
             return inner if inner.as_written() else None

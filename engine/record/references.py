@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import pairwise
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.record.cast import misfit
@@ -69,6 +70,10 @@ def _problem(scenes: set[str], kinds: dict[str, str], field: str, named: str, al
 
 
 def _check_planned(plan: Document[Plan]) -> None:
+    arcs = sorted(enumerate(plan.content.arcs), key=lambda entry: entry[1].chapters)
+    for (_, earlier), (index, arc) in pairwise(arcs):
+        if arc.first <= earlier.last:
+            raise plan.fault(f"chapter {arc.first} is also in the arc '{earlier.name}'", "arcs", index, "chapters")
     numbers: set[int] = set()
     ids: set[str] = set()
     for index, chapter in enumerate(plan.content.chapters):
@@ -111,6 +116,8 @@ def _in_scene(sheet: SceneFacts) -> Iterator[_Reference]:
 
 
 def _in_plan(plan: Plan) -> Iterator[_Reference]:
+    for index, arc in enumerate(plan.arcs):
+        yield from ((("arcs", index, "settles"), thread, ("thread",)) for thread in arc.settles)
     for index, chapter in enumerate(plan.chapters):
         for place, scene in enumerate(chapter.scenes):
             path = ("chapters", index, "scenes", place)
@@ -119,3 +126,4 @@ def _in_plan(plan: Plan) -> Iterator[_Reference]:
             yield (*path, "pov"), scene.pov, ACTORS
             yield from (((*path, "cast"), who, ACTORS) for who in scene.cast)
             yield from (((*path, "reveals"), secret, ("secret",)) for secret in scene.reveals)
+            yield from (((*path, *inner), named, kinds) for inner, named, kinds in _in_facts(scene.facts))

@@ -111,4 +111,8 @@ def _replanned(plan: Plan, kept: list[Scene], later: list[Scene], notes: list[st
         chapters[scene.chapter] = chapter.model_copy(update={"scenes": tuple(scenes)})
     if held:
         notes.append(f"{PLAN} keeps the places of the scenes that it did not list. Give each a goal, or delete it.")
-    return Plan(chapters=tuple(chapters[number] for number in (sorted(chapters) if held else chapters)))
+    ordered = tuple(chapters[number] for number in (sorted(chapters) if held else chapters))
+    arcs = (
+        arc.model_copy(update={"summary": None}) if later and arc.last >= later[0].chapter else arc for arc in plan.arcs
+    )
+    return Plan(arcs=tuple(arcs), chapters=ordered)

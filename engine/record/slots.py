@@ -14,6 +14,8 @@ class Slot(BaseModel, frozen=True, defer_build=True):
     number: int
     scene: PlannedScene
     title: str | None = None  # of the chapter
+    tone: str | None = None  # of the arc
+    hook: str | None = None  # of the chapter, if this scene closes it
     written: str | None = None  # the file of the scene that is being rewritten
 
     @property
@@ -61,4 +63,12 @@ def _slot(story: Story, chapter: PlannedChapter, index: int) -> Slot:
         else:
             cause = f"'{chapter.scenes[index].id}' is planned before {written.file}, and no number is free there"
             raise BadInput(f"{cause}. Give that scene a higher number, or move this one in the plan", PLAN)
-    return Slot(chapter=chapter.number, number=number, scene=chapter.scenes[index], title=chapter.title)
+    arc = story.plan.arc_of(chapter.number)
+    return Slot(
+        chapter=chapter.number,
+        number=number,
+        scene=chapter.scenes[index],
+        title=chapter.title,
+        tone=arc.tone if arc else None,
+        hook=None if later else chapter.hook,
+    )

@@ -29,7 +29,7 @@ from storygraph.schema.fields import Part, to_id
 P = TypeVar("P", bound=Part)
 
 MAX_NAME = 200
-_WORDED = ("name", "aliases", "description", "summary", "value", "note", "why", "goal", "title", "arc")
+_WORDED = ("name", "aliases", "description", "summary", "value", "note", "why", "goal", "title", "arc", "hook")
 _AROUND = 36
 
 
