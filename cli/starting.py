@@ -17,7 +17,7 @@ def init(
     ctx: typer.Context,
     folder: Annotated[Path, typer.Argument(help="Made if it is not there. No file in it is overwritten.")] = Path(),
     title: Annotated[str | None, typer.Option(help="Without it, the folder's name.")] = None,
-    language: Annotated[str, typer.Option(help="An ISO code.")] = "en",
+    language: Annotated[str, typer.Option(help="A name, such as Korean, or any ISO code.")] = "en",
     example: Annotated[bool, typer.Option("--example", help="Start from a copy of the example story.")] = False,
 ) -> None:
     """Start a story, with commented files that teach the format. Calls no model."""

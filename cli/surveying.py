@@ -114,7 +114,8 @@ def status(ctx: typer.Context, whole: Whole = False, as_json: AsJson = False) ->
     if as_json:
         print_json(asdict(found))
         return
-    size = f"{counted(found.words, 'word')} in {counted(found.scenes, 'scene')}, {counted(found.chapters, 'chapter')}"
+    length = counted(found.words, found.unit.removesuffix("s"))
+    size = f"{length} in {counted(found.scenes, 'scene')}, {counted(found.chapters, 'chapter')}"
     tally = f"{counted(found.errors, 'error')}, {counted(found.warnings, 'warning')}"
     most = None if whole else _MOST_LISTED
     threads = [_thread(thread) for thread in found.open_threads[:most]]

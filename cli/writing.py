@@ -91,7 +91,8 @@ def _print_outcome(outcome: "Outcome", again: str) -> None:
         out.print(f"An error stands, so the manuscript is untouched. The draft is {outcome.file}.")
         out.print(f"Mend it or waive the finding, then run `storygraph accept`. `storygraph {again}` drafts afresh.")
         return
-    counts = (counted(outcome.words, "word"), counted(outcome.facts, "fact"), counted(outcome.calls, "model call"))
+    length = counted(outcome.words, outcome.unit.removesuffix("s"))
+    counts = (length, counted(outcome.facts, "fact"), counted(outcome.calls, "model call"))
     out.print(f"Saved {outcome.file}: {', '.join(counts)}.", style="bold")
     if outcome.held:
         out.print(f"{counted(outcome.held, 'fact')} held back. `storygraph review` lists them.")

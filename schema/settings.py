@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from storygraph.schema.fields import AnyCase, Part
+from storygraph.schema.languages import CHOICES, iso_code, language_of
 
 FORMAT = 1
 
@@ -14,7 +15,7 @@ Preset = Literal["default", "budget", "fast"]
 
 
 class Writing(Part):
-    words: Annotated[int, Field(ge=20, le=20_000)] = 900
+    words: Annotated[int, Field(ge=20, le=20_000)] = 900  # of a scene, in the language's unit
     brief_tokens: Annotated[int, Field(ge=300, le=1_000_000)] = 4_000
     reader: Reader | None = None
 
@@ -52,10 +53,11 @@ class Settings(Part):
     premise: str | None = None
     finished: bool = False  # the book is complete, so no major thread should be open
     model: str | None = None
+    budget_model: str | None = None  # for every role, under the preset `budget`
     models: dict[Role, str] = Field(default_factory=dict)
     preset: Annotated[Preset, AnyCase] = "default"
     book: Book = Field(default_factory=Book)
-    writing: Writing = Field(default_factory=Writing)
+    writing: Writing = Field(default_factory=Writing, validate_default=True)
     sampling: dict[Role, Sampling] = Field(default_factory=dict)
     prices: dict[str, Price] = Field(default_factory=dict)
     rules: dict[str, Literal["error", "warning", "off"]] = Field(default_factory=dict)
@@ -70,8 +72,15 @@ class Settings(Part):
 
     @field_validator("language")
     @classmethod
-    def _iso_code(cls, code: str) -> str:
-        language, *region = code.replace("_", "-").split("-")
-        if not (language.isascii() and language.isalpha() and len(language) in (2, 3)):
-            raise ValueError(f"'{code}' is not an ISO language code, such as en, fr or ko")
-        return "-".join([language.lower(), *region])
+    def _iso_code(cls, given: str) -> str:
+        if (code := iso_code(given)) is None:
+            raise ValueError(f"'{given}' is not a language. It may be any ISO code, or one of these: {CHOICES}")
+        return code
+
+    @field_validator("writing")
+    @classmethod
+    def _usual_length(cls, writing: Writing, earlier: ValidationInfo) -> Writing:
+        """900 characters would be a third of a scene."""
+        words = language_of(earlier.data.get("language", "en")).length_for(writing.words)
+        is_given = "words" in writing.model_fields_set or words == writing.words
+        return writing if is_given else writing.model_copy(update={"words": words})

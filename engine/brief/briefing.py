@@ -11,7 +11,8 @@ from storygraph.engine.brief.secrecy import Secrecy
 from storygraph.engine.brief.world import World, world_at
 from storygraph.engine.errors import BadInput
 from storygraph.engine.graph.story_graph import StoryGraph
-from storygraph.engine.length import estimate_tokens
+from storygraph.engine.languages import language_of
+from storygraph.engine.length import as_words, estimate_tokens
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.record.folder import POETICS, SETTINGS, read_text
 from storygraph.engine.record.slots import Slot
@@ -28,7 +29,7 @@ class Brief:
     system: str  # the same for every scene of a story, so that a provider can cache it
     prompt: str
     poetics: str  # the part of `system` that is the author's
-    words: int
+    words: int  # for a limit on the reply
     left_out: dict[str, int]
 
     @property
@@ -44,17 +45,19 @@ def make_brief(
     graph: StoryGraph, slot: Slot, instruction: str = "", tokens: int | None = None, try_out: bool = False
 ) -> Brief:
     settings = graph.story.settings
+    language = language_of(settings.language)
     tokens, words = tokens or settings.writing.brief_tokens, slot.scene.words or settings.writing.words
     if try_out:
-        tokens, words = min(tokens, TRY_OUT_TOKENS), min(words, TRY_OUT_WORDS)
+        tokens, words = min(tokens, TRY_OUT_TOKENS), min(words, language.length_for(TRY_OUT_WORDS))
     budget = Budget(tokens - _CLOSING_TOKENS)
 
     def written() -> Brief:
         poetics = render("poetics", poetics=budget.section("poetics"))
         system = render("write-system", settings=settings, poetics=poetics, try_out=try_out)
         left_out = {noun: count for noun, count in budget.left_out.items() if count}
-        prompt = render("write", section=budget.section, words=words, left_out=left_out, try_out=try_out)
-        return Brief(system, prompt, poetics, words, left_out)
+        length = {"words": words, "measure": language.measure}
+        prompt = render("write", section=budget.section, left_out=left_out, try_out=try_out, **length)
+        return Brief(system, prompt, poetics, as_words(words, language.code), left_out)
 
     budget.tokens -= written().tokens
     offer_poetics(budget, graph.folder)

@@ -127,7 +127,8 @@ def _passed_over(gathered: Gathered) -> list[str]:
 
 def _estimate(proses: Mapping[str, str], models: Models) -> Estimate:
     name, prose = models.name("reader"), sum(map(estimate_tokens, proses.values()))
-    asked = prose + len(proses) * (estimate_tokens(render("read-system")) + _DOSSIER_TOKENS)
+    system = render("read-system", settings=models.settings)
+    asked = prose + len(proses) * (estimate_tokens(system) + _DOSSIER_TOKENS)
     answered = int(prose * _REPLY_SHARE) + len(proses) * _REPLY_TOKENS
     price = models.settings.prices.get(name) or models.settings.prices.get(name.partition(":")[2])
     money = (asked * price.input + answered * price.output) / 1e6 if price else None

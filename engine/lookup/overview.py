@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from storygraph.engine.continuity.checker import ConstraintChecker, Unchecked
 from storygraph.engine.continuity.findings import errors_in
 from storygraph.engine.graph.story_graph import StoryGraph
-from storygraph.engine.length import count_words
+from storygraph.engine.languages import language_of
+from storygraph.engine.length import length_of
 from storygraph.engine.lookup.index import Index
 from storygraph.engine.lookup.notes import Citation
 from storygraph.engine.lookup.vantage import world_at_last
@@ -48,6 +49,7 @@ class NextStep:
 class Status:
     title: str
     words: int
+    unit: str  # of `words`
     scenes: int
     chapters: int
     planned: tuple[str, ...]  # scenes still to write
@@ -86,7 +88,8 @@ def status(graph: StoryGraph) -> Status:
     drafts = tuple(f"drafts/{name[0]}" for name in names if name and name[1] not in story.scenes)
     return Status(
         story.settings.title,
-        sum(count_words(scene.prose) for scene in story.scenes.values()),
+        sum(length_of(scene.prose, story.settings.language) for scene in story.scenes.values()),
+        language_of(story.settings.language).unit,
         len(story.scenes),
         len({scene.chapter for scene in story.scenes.values()}),
         planned,
@@ -125,6 +128,6 @@ def _next_step(
         return NextStep(f"storygraph accept {drafts[0]}", "checks the draft and takes it into the manuscript")
     if planned:
         return NextStep("storygraph write next", f"writes {planned[0]}")
-    if story.settings.finished:
-        return NextStep("storygraph check", "lists whatever is left to settle in a finished book")
+    if story.settings.finished and story.scenes:
+        return NextStep("storygraph compile -o book.epub", "makes the finished book into one file")
     return NextStep("storygraph write next", f"plans and writes the {'next' if story.scenes else 'first'} scene")

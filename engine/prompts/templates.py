@@ -4,11 +4,15 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from storygraph.engine.languages import language_of
+
 
 @cache
 def _environment() -> Environment:
     loader = PackageLoader("storygraph.engine.prompts", "")
-    return Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.globals["language_of"] = language_of
+    return environment
 
 
 def render(name: str, **inputs: object) -> str:

@@ -11,7 +11,7 @@ from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
-from storygraph.engine.length import count_words
+from storygraph.engine.length import length_of
 from storygraph.engine.lookup.impact import dependents
 from storygraph.engine.lookup.index import Index
 from storygraph.engine.lookup.naming import find_scene
@@ -77,6 +77,7 @@ def _slot(story: Story, scene: Scene) -> Slot:
     """The scene as a plan would have put it."""
     sheet, chapter = scene.facts, next((one for one in story.plan.chapters if one.number == scene.chapter), None)
     shown = [fact for fact in sheet.facts if not fact.past]
+    length = length_of(scene.prose, story.settings.language)
     planned = PlannedScene(
         id=scene.id,
         pov=sheet.pov,
@@ -84,7 +85,7 @@ def _slot(story: Story, scene: Scene) -> Slot:
         where=sheet.where,
         when=sheet.when,
         reveals=tuple(dict.fromkeys(fact.what for fact in shown if fact.fact in ("revealed", "learns") and fact.what)),
-        words=min(max(round(count_words(scene.prose), -1), 20), 20_000) if scene.prose.strip() else None,
+        words=min(max(round(length, -1), 20), 20_000) if scene.prose.strip() else None,
     )
     title = chapter.title if chapter else None
     return Slot(chapter=scene.chapter, number=scene.number, scene=planned, title=title, written=scene.file)

@@ -7,7 +7,8 @@ from storygraph.engine.continuity.findings import Finding, errors_in
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
-from storygraph.engine.length import count_words
+from storygraph.engine.languages import language_of
+from storygraph.engine.length import length_of
 from storygraph.engine.models.calls import Models
 from storygraph.engine.reading.merging import amended, stamped
 from storygraph.engine.reading.readers import RULES, read_scene
@@ -40,6 +41,7 @@ class Outcome:
     read_by: str
     calls: int
     findings: list[Finding]  # those that this scene brought
+    unit: str = "words"  # of `words`
 
 
 @dataclass(frozen=True)
@@ -120,17 +122,18 @@ def turn_away(draft: Draft, run: Run, tried: Tried, models: Models) -> Outcome:
 
 
 def _outcome(draft: Draft, tried: Tried, models: Models, saved: bool) -> Outcome:
-    sheet = tried.sheet
+    sheet, language = tried.sheet, tried.graph.story.settings.language
     return Outcome(
         scene=draft.slot.scene.id,
         file=draft.slot.file if saved else draft.file,
         saved=saved,
-        words=count_words(tried.prose),
+        words=length_of(tried.prose, language),
         facts=len(sheet.facts),
         held=len(sheet.held),
         read_by=sheet.read.by if sheet.read else "",
         calls=models.calls_made,
         findings=tried.findings,
+        unit=language_of(language).unit,
     )
 
 

@@ -31,5 +31,5 @@ def test_init_overwrites_nothing(tmp_path):
 
 
 def test_a_bad_language_makes_no_story(tmp_path):
-    assert run(None, "init", tmp_path / "new", "--language", "english").code == 2
+    assert run(None, "init", tmp_path / "new", "--language", "elvish").code == 2
     assert not (tmp_path / "new").exists()
