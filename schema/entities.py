@@ -11,8 +11,11 @@ Kind = Literal["character", "place", "object", "group", "event", "thread", "secr
 KINDS: tuple[Kind, ...] = get_args(Kind)
 Importance = Literal["major", "minor", "background"]
 
+INNER_LIFE = ("backstory", "want", "conflict", "arc", "voice")
+
 # The keys that only one kind may have.
 KIND_OF_KEY: dict[str, Kind] = {
+    **dict.fromkeys(INNER_LIFE, "character"),
     "inside": "place",
     "when": "event",
     "known_by": "secret",
@@ -30,6 +33,11 @@ class Declaration(Part):
     name: str | None = None
     aliases: Texts = ()
     description: str | None = None
+    backstory: str | None = None
+    want: str | None = None
+    conflict: str | None = None
+    arc: str | None = None
+    voice: str | None = None
     same_as: Id | None = None
     inside: Id | None = None
     when: When | None = None

@@ -241,7 +241,13 @@ class _Actor:
 
 
 class Character(Entity, _Actor):
-    """A person, or any creature that acts."""
+    """A person, or any creature that acts. `want` and `conflict` are as the story opens, and `arc` is a plan."""
+
+    backstory = StringProperty()
+    want = StringProperty()
+    conflict = StringProperty()
+    arc = StringProperty()
+    voice = StringProperty()
 
     meets = _edge("MEETS", "Character", "The two meet as strangers.", pair=_text())
     named_like = _edge("NAMED_LIKE", "Character", "The two go by names that are one letter apart.", Edge)

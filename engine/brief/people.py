@@ -10,6 +10,8 @@ from storygraph.engine.brief.world import World
 from storygraph.engine.graph.moments import place_of
 from storygraph.engine.graph.store import Row
 
+_INNER_LIFE = {"voice": "Voice", "want": "Want", "conflict": "Inner conflict"}
+
 
 def listed(names: Iterable[str]) -> str:
     *others, last = names
@@ -45,6 +47,23 @@ def introductions(world: World, keys: list[str], section: str) -> Iterator[Line]
         ]
         if text := " ".join(sentence(part) for part in parts if part):
             yield Line(section, text, entity["name"])
+
+
+def inner_lives(world: World, keys: list[str], section: str) -> Iterator[Line]:
+    """Never a backstory, which may hold a secret, nor an arc, which is planned for later."""
+
+    def lines(key: str) -> Iterator[Line]:
+        for field, label in _INNER_LIFE.items():
+            origin = world.story.cast.origins.get((key, field))
+            if not origin or (origin.scene and origin.scene not in world.happened):
+                continue
+            if field != "voice" and world.now["tense"] != "present":
+                continue
+            # The scenes since may have granted or changed it.
+            since = "" if field == "voice" or not world.told else ", at the outset"
+            yield Line(section, f"{label}{since}: {sentence(getattr(world.story.cast[key], field))}", world.name(key))
+
+    return iter(_in_turn(list(lines(key)) for key in keys if key not in world.gone))
 
 
 def particulars(world: World, secrecy: Secrecy, keys: list[str], section: str) -> Iterator[Line]:

@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 
 from storygraph.engine.errors import BadInput
-from storygraph.engine.record.folder import ATTRIBUTION, BIBLE, CACHE, PLAN, POETICS, SETTINGS, WAIVERS
+from storygraph.engine.record.folder import ATTRIBUTION, BIBLE, CACHE, PLAN, PLOTS, POETICS, SEED, SETTINGS, WAIVERS
 from storygraph.engine.saving import write_bytes
 
 _RECORD = (
-    *(SETTINGS, BIBLE, PLAN, WAIVERS, POETICS, ATTRIBUTION, CACHE, ".env"),
+    *(SETTINGS, BIBLE, PLAN, WAIVERS, POETICS, PLOTS, SEED, ATTRIBUTION, CACHE, ".env"),
     *("manuscript", "facts", "drafts", "critiques", "versions", "uploads", "annotations", "rules"),
 )
 

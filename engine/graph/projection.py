@@ -19,7 +19,7 @@ from storygraph.engine.graph.spelling import Spellings, lookalikes
 from storygraph.engine.record.folder import Files
 from storygraph.engine.record.marks import recorder
 from storygraph.engine.record.story import Origin, Story
-from storygraph.schema.entities import Entity
+from storygraph.schema.entities import INNER_LIFE, Entity
 from storygraph.schema.when import When
 
 # A node always names all of its properties, since only a null takes a stored one away.
@@ -113,7 +113,9 @@ class _Projection:
         if entity.inside:
             node.edges.append(Edge("INSIDE", address, self.address[entity.inside], {}))
         node.edges += (Edge("NAMED_LIKE", address, self.address[key], {}) for key in self.lookalikes.get(entity.id, ()))
-        if entity.kind == "place":
+        if entity.kind == "character":
+            node.properties |= {field: getattr(entity, field) for field in INNER_LIFE}
+        elif entity.kind == "place":
             within = [entity]
             while within[-1].inside:
                 within.append(self.cast[within[-1].inside])

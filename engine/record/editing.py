@@ -15,6 +15,7 @@ from storygraph.engine.errors import BadInput
 from storygraph.engine.record.documents import read_yaml
 from storygraph.engine.record.folder import WAIVERS
 from storygraph.engine.record.retyping import comments_in, retyped, with_comments
+from storygraph.schema.entities import Declaration
 from storygraph.schema.facts import Fact
 from storygraph.schema.fields import Part
 from storygraph.schema.plan import Arc, Plan, PlannedChapter, PlannedScene
@@ -91,7 +92,7 @@ def _node(value: Any, flow: bool = True) -> Any:
         long = isinstance(value, Arc | PlannedChapter) or (
             isinstance(value, PlannedScene) and (value.facts or value.mark)
         )
-        if flow and not long:
+        if flow and not long and not (isinstance(value, Declaration) and value.want):
             mapping.fa.set_flow_style()
         return mapping
     if isinstance(value, tuple):

@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 from pydantic import BaseModel, ValidationError, field_validator
 
 from storygraph.engine.errors import BadInput
-from storygraph.engine.record.folder import ATTRIBUTION, BIBLE, PLAN, POETICS, SETTINGS, WAIVERS, digest
+from storygraph.engine.record.folder import ATTRIBUTION, BIBLE, PLAN, PLOTS, POETICS, SEED, SETTINGS, WAIVERS, digest
 from storygraph.engine.record.objects import read_whole
 
 ENTRIES = "versions/changes"
@@ -21,7 +21,7 @@ State: TypeAlias = dict[str, str]
 Differences: TypeAlias = dict[str, tuple[str | None, str | None]]
 Kind: TypeAlias = Literal["change", "edits", "undo", "redo", "damaged"]
 
-_FILES = (SETTINGS, BIBLE, PLAN, WAIVERS, POETICS, ATTRIBUTION)
+_FILES = (SETTINGS, BIBLE, PLAN, WAIVERS, POETICS, PLOTS, SEED, ATTRIBUTION)
 _FOLDERS = {"manuscript": ".md", "facts": ".yaml", "rules": ".cypher"}
 _OUTSIDE = re.compile(r"(?:^|/)(?:[./]|$)|[\\:\0\ud800-\udfff]")
 

@@ -14,7 +14,7 @@ from storygraph.engine.events import Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.lookup.naming import find_entity
 from storygraph.engine.reading.merging import marked, stamped, with_marks
-from storygraph.engine.record.folder import PLAN, POETICS, SETTINGS, read_text, text_of
+from storygraph.engine.record.folder import PLAN, PLOTS, POETICS, SEED, SETTINGS, read_text, text_of
 from storygraph.engine.record.loading import load_waivers
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.quotes import Page
@@ -22,14 +22,15 @@ from storygraph.engine.record.story import Scene, Story, prose_digest
 from storygraph.engine.revising.correcting import Corrected, correct, sheets_of, texts_of, waivers_text
 from storygraph.engine.revising.grammar import Edit
 from storygraph.engine.revising.respelling import Respelling, edited, name_pairs
-from storygraph.schema.entities import Declaration, Entity
+from storygraph.schema.entities import INNER_LIFE, Declaration, Entity
 from storygraph.schema.facts import SceneFacts
 from storygraph.schema.fields import Part, to_id
 
 P = TypeVar("P", bound=Part)
 
 MAX_NAME = 200
-_WORDED = ("name", "aliases", "description", "summary", "value", "note", "why", "goal", "title", "arc", "hook")
+_NAMING = ("name", "aliases")
+_WORDED = (*_NAMING, *INNER_LIFE, "description", "summary", "value", "note", "why", "goal", "title", "arc", "hook")
 _AROUND = 36
 
 
@@ -87,7 +88,8 @@ def plan_rename(folder: Path, typed: str, new: str, everywhere: bool = False, fa
         if scene.sheet:
             sheet = _reworded(scene.facts, spelling, own, quotes[scene.id])
             parts[scene.sheet.file] = _restamped(scene, sheet, plan.texts.get(scene.file, scene.prose))
-    _previewed(plan, spelling, POETICS, unicodedata.normalize("NFC", read_text(folder, POETICS)))
+    for file in (POETICS, PLOTS, SEED):
+        _previewed(plan, spelling, file, unicodedata.normalize("NFC", read_text(folder, file)))
     waivers = load_waivers(graph.files)
     following = tuple(
         _reworded(waiver, spelling, own, str).model_copy(
@@ -196,7 +198,7 @@ def _reworded(part: P, spelling: Respelling, own: set[str], requoted: Callable[[
             return _reworded(value, spelling, own, requoted)
         if value and name == "quote":
             return requoted(value)
-        return spelling.respelt(value, is_own and name != "description") if value and name in _WORDED else value
+        return spelling.respelt(value, is_own and name in _NAMING) if value and name in _WORDED else value
 
     changes = {name: new for name, value in part if value and (new := reworded(name, value)) != value}
     return part.model_copy(update=changes) if changes else part
