@@ -21,6 +21,8 @@ UNWIND near AS there
 WITH one, least, file, line, here, there, here.id AS id, here.bounds[1] - there.bounds[0] AS ahead,
   there.bounds[1] - here.bounds[0] AS behind
 WHERE there.told < here.told AND (one IN here.within) <> (one IN there.within) AND ahead < least AND behind < least
+  // The very same minute is two-places' finding.
+  AND (ahead <> 0 OR behind <> 0)
 MATCH (scene:Scene {id: id})<-[act:ACTS_IN]-(who:Character)
 WHERE on_the_spot(who, act)
   // A quicker route between the same places excuses it.
@@ -59,5 +61,11 @@ RETURN act.scene AS scene, who.key AS cause, who.name AS who, here.name AS here,
   scenes:
     - {id: one, when: {day: 1, time: "10:00"}, where: mill, facts: [acts ada]}
     - {id: two, when: {day: 1, time: "11:00"}, where: weir, facts: [acts ada]}
+  reports: []
+- story: Both scenes are at ten, which two-places reports.
+  routes: [{between: [mill, weir], hours: 3}]
+  scenes:
+    - {id: one, when: {day: 1, time: "10:00"}, where: mill, facts: [acts ada]}
+    - {id: two, when: {day: 1, time: "10:00"}, where: weir, facts: [acts ada]}
   reports: []
 */

@@ -3,6 +3,7 @@
 // since. It is only a warning if they were merely shown not to know, since people are told things off the page.
 // error untold: {who} {does} “{secret}” here, but has had no way to learn it.
 // error too-soon: {who} {does} “{secret}” here, but does not learn it until {1}.
+// error brief: {who} {does} “{secret}” here, but this is either before they learn it in {1} or after they forget it.
 // error forgot: {who} {does} “{secret}” here, but forgot it in {1}.
 // warning unaware: {who} {does} “{secret}” here, but did not know it in {1}, and has not been told since.
 // remedy: Record where they learn it, with `past: true` if that was off the page, or change the passage.
@@ -12,6 +13,7 @@ WHERE secret.story = $story AND secret.closed AND shown(act)
   AND NOT EXISTS {
     MATCH (who)-[knew:KNOWS|ACTS_ON|TELLS]->(secret)
     WHERE (type(knew) = 'KNOWS' OR knew.past) AND NOT before(act, knew)
+      AND NOT EXISTS { MATCH (who)-[again:FORGETS]->(secret) WHERE undoes(again, knew, act) }
   }
   // A group and those tied to it may share what they know.
   AND NOT EXISTS {
@@ -23,11 +25,11 @@ OPTIONAL MATCH (who)-[later:KNOWS]->(secret)
 WITH who, act, secret, later,
   {scene: secret.scene, file: secret.file, line: secret.line, quote: null, told: secret.told,
    says: who.name + ' is not in its known_by'} AS declared
-RETURN CASE WHEN later IS NULL THEN 'untold' ELSE 'too-soon' END AS variant,
+RETURN CASE WHEN later IS NULL THEN 'untold' WHEN before(act, later) THEN 'too-soon' ELSE 'brief' END AS variant,
   act.scene AS scene, who.key + ' ' + secret.key AS cause, who.name AS who, secret.name AS secret,
   CASE act.verb WHEN 'learns' THEN 'passes on' ELSE 'acts on' END AS does,
   CASE WHEN later IS NULL THEN [cite(act), declared] ELSE [cite(act), cite(later), declared] END AS evidence,
-  [act.told, coalesce(later.told, 0)] AS rank
+  [act.told, CASE WHEN before(act, later) THEN 2 ELSE 1 END, coalesce(later.told, 0)] AS rank
 UNION ALL
 MATCH (who:Entity)-[lapse:FORGETS|UNAWARE_OF]->(secret:Secret)
 WHERE secret.story = $story AND NOT lapse.stale
@@ -51,7 +53,7 @@ RETURN CASE lapse.verb WHEN 'forgets' THEN 'forgot' ELSE 'unaware' END AS varian
   act.scene AS scene, who.key + ' ' + secret.key AS cause, who.name AS who, secret.name AS secret,
   CASE act.verb WHEN 'learns' THEN 'passes on' ELSE 'acts on' END AS does,
   [cite(act), cite(lapse)] AS evidence,
-  [act.told, -lapse.told] AS rank
+  [act.told, 0, -lapse.told] AS rank
 
 /* examples
 - story: She accuses him of what she is told only later.
@@ -63,4 +65,9 @@ RETURN CASE lapse.verb WHEN 'forgets' THEN 'forgot' ELSE 'unaware' END AS varian
 - story: Nobody has said who knows the secret.
   scenes: [{id: gossip, facts: [acts_on ada rumour]}]
   reports: []
+- story: She knows it only within one scene, and acts on it in a flashback.
+  scenes:
+    - {id: trance, facts: [learns ada arson, forgets ada arson]}
+    - {id: charge, when: {flashback: true}, facts: [acts_on ada arson]}
+  reports: [charge]
 */

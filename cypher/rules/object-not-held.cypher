@@ -23,7 +23,8 @@ WHERE NOT ending.stale AND before(ending, act)
   // That is object-destroyed's finding.
   AND NOT EXISTS {
     MATCH (thing)-[ruin:DESTROYED_IN]->()
-    WHERE NOT ruin.stale AND before(ruin, act) AND NOT EXISTS { MATCH (thing)-[:RESTORED_IN]->() }
+    WHERE NOT ruin.stale AND before(ruin, act)
+      AND NOT EXISTS { MATCH (thing)-[repair:RESTORED_IN]->() WHERE NOT before(act, repair) }
   }
 RETURN CASE ending.verb WHEN 'loses' THEN 'lost' ELSE 'taken' END AS variant,
   act.scene AS scene, who.key + ' ' + thing.key AS cause, who.name AS who, thing.name AS thing, holder.name AS holder,
@@ -44,5 +45,8 @@ RETURN CASE ending.verb WHEN 'loses' THEN 'lost' ELSE 'taken' END AS variant,
   reports: []
 - story: They share it.
   scenes: [{id: desk, facts: [gets ada ledger, {fact: gets, who: bram, what: ledger, shared: true}, uses ada ledger]}]
+  reports: []
+- story: It was burnt in his hands and is mended only later, which object-destroyed reports.
+  scenes: [{id: fire, facts: [gets bram ledger, destroyed ledger]}, {id: audit, facts: [uses ada ledger, restored ledger]}]
   reports: []
 */

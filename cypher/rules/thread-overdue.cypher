@@ -5,10 +5,7 @@
 MATCH (thread:Thread)
 WHERE thread.story = $story AND thread.due IS NOT NULL
   AND (thread.scene IS NOT NULL OR thread.file = 'bible.yaml' OR EXISTS { MATCH (thread)-[:ADVANCES_IN]->() })
-  AND NOT EXISTS {
-    MATCH (thread)-[closing:ADVANCES_IN]->()
-    WHERE closing.status IN ['resolved', 'abandoned']
-  }
+  AND NOT settled(thread)
 WITH thread
 MATCH (chapter:Chapter)
 WHERE chapter.story = $story AND chapter.number > thread.due
@@ -37,4 +34,11 @@ RETURN opening.scene AS scene, thread.key AS cause, thread.name AS thread, threa
   entities: [{id: sale, kind: thread, name: Who buys the mill, due: 1}]
   scenes: [{id: spring, chapter: 2}, {id: sold, chapter: 3, facts: [{fact: thread, what: sale, status: resolved}]}]
   reports: []
+- story: It is settled, opened again, and left open.
+  entities: [{id: sale, kind: thread, name: Who buys the mill, due: 1}]
+  scenes:
+    - {id: sold, facts: [{fact: thread, what: sale, status: resolved}]}
+    - {id: void, facts: [{fact: thread, what: sale, status: introduced}]}
+    - {id: spring, chapter: 2}
+  reports: [spring]
 */

@@ -13,16 +13,9 @@ WITH scene.chapter AS chapter,
 MATCH (thread:Thread)
 WHERE thread.story = $story AND thread.importance = 'major'
   AND (thread.scene IS NOT NULL OR thread.file = 'bible.yaml' OR EXISTS { MATCH (thread)-[:ADVANCES_IN]->() })
-  AND NOT EXISTS {
-    MATCH (thread)-[closing:ADVANCES_IN]->()
-    WHERE closing.status IN ['resolved', 'abandoned'] AND NOT EXISTS {
-      MATCH (thread)-[opening:ADVANCES_IN]->()
-      WHERE opening.status = 'introduced' AND opening.told > closing.told AND shown(opening)
-    }
-  }
+  AND NOT settled(thread)
   // That is thread-overdue's finding.
-  AND (NOT coalesce(thread.due < chapter, false)
-    OR EXISTS { MATCH (thread)-[closing:ADVANCES_IN]->() WHERE closing.status IN ['resolved', 'abandoned'] })
+  AND NOT coalesce(thread.due < chapter, false)
 OPTIONAL MATCH (thread)-[turn:ADVANCES_IN]->()
 WHERE NOT turn.stale
 WITH ending, thread, turn, 'it is a major thread' AS says

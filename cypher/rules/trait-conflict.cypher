@@ -58,4 +58,8 @@ RETURN CASE WHEN in_bible > 0 OR key IN ['eye color', 'hair color', 'handedness'
     - {id: one, facts: [{fact: trait, who: ada, key: eye colour, value: grey}]}
     - {id: two, facts: [{fact: trait, who: ada, key: eye colour, value: Steel-gray}]}
   reports: []
+- story: A jeweller of Orléans is a jeweler of Orleans.
+  bible: [{fact: trait, who: ada, key: trade, value: colourful jeweller of Orléans}]
+  scenes: [{id: one, facts: [{fact: trait, who: ada, key: trade, value: colorful jeweler of Orleans}]}]
+  reports: []
 */

@@ -3,17 +3,20 @@
 import re
 import time
 from collections.abc import Callable, Container
+from difflib import get_close_matches
 from typing import Any
 
-from storygraph.engine.continuity.rules import SLOT, Rule
+from storygraph.engine.continuity.rules import SLOT, Rule, built_in_rules
 from storygraph.engine.errors import BadInput, GraphFailed
 from storygraph.engine.graph.queries import masked
 from storygraph.engine.graph.scoping import scoped
 from storygraph.engine.graph.store import Row
 from storygraph.engine.graph.story_graph import StoryGraph
+from storygraph.engine.graph.updating import LABELS
 from storygraph.engine.record.folder import SETTINGS
 
 _SHAPE = "A rule ends as in: RETURN fact.scene AS scene, [cite(fact)] AS evidence"
+_LABELLED = re.compile(r"(?:\(|-\s*\[)\s*\w*\s*:([\w\s:|]+?)(?=[)\]{*]|\sWHERE\b)")
 _PASSAGE: dict[str, Any] = {
     "scene": str | None,
     "file": str,
@@ -27,6 +30,7 @@ _PASSAGE: dict[str, Any] = {
 def run_own_rule(rule: Rule, graph: StoryGraph, seconds: float, scenes: Container[str]) -> list[Row]:
     rows = _timed(rule, seconds, lambda: graph.ask(rule.cypher, seconds))
     _require_columns(rule)
+    _refuse_misspelt_labels(rule)
     return [_checked(rule, row, scenes) for row in rows]
 
 
@@ -81,6 +85,22 @@ def _require_columns(rule: Rule) -> None:
     for column in _columns(rule):
         if not re.search(rf"(?:\b(?i:AS|RETURN|DISTINCT)\s|,)\s*{column}\b(?!\s*[.(:])", returned):
             raise _lacks(rule, column)
+
+
+def _labels(cypher: str) -> set[str]:
+    return {name for names in _LABELLED.findall(masked(cypher)) for name in re.findall(r"\w+", names)}
+
+
+def _refuse_misspelt_labels(rule: Rule) -> None:
+    """Such a rule runs and never finds anything, which its author would take for a sound book."""
+    # The schema is slow to import, and most rules use no name that the built-in ones do not.
+    if unusual := _labels(rule.cypher).difference(LABELS, *(_labels(other.cypher) for other in built_in_rules())):
+        from storygraph.schema.graph import EDGES
+
+        known = {name.lower(): name for name in (*LABELS, "Entity", "Source", "Story", *EDGES)}
+        for name in sorted(unusual.difference(known.values())):
+            for near in get_close_matches(name.lower(), known, 1, 0.8):
+                raise BadInput(f"the graph has no `{name}`. Did you mean `{known[near]}`?", rule.file)
 
 
 def _checked(rule: Rule, row: Row, scenes: Container[str]) -> Row:

@@ -18,8 +18,8 @@ from storygraph.engine.graph.queries import expand, rule_files
 
 SLOT = re.compile(r"\{(\w+)\}")
 
-_MESSAGE = re.compile(r"^// ?(error|warning) ?([\w-]*): (.+)$", re.MULTILINE)
-_REMEDY = re.compile(r"^// ?remedy: (.+)$", re.MULTILINE)
+_MESSAGE = re.compile(r"^// ?(error|warning) ?([\w-]*): (.+)$", re.MULTILINE | re.IGNORECASE)
+_REMEDY = re.compile(r"^// ?remedy: (.+)$", re.MULTILINE | re.IGNORECASE)
 _EXAMPLES = re.compile(r"^/\* examples\n(.*?)\*/\s*\Z", re.MULTILINE | re.DOTALL)
 
 
@@ -53,7 +53,9 @@ def parse_rule(name: str, text: str, file: str | None = None) -> Rule:
     opening = takewhile(lambda line: line.startswith("//"), text.lstrip().splitlines())
     said = (line[2:].strip() for line in opening if not _MESSAGE.match(line) and not _REMEDY.match(line))
     description = " ".join(line for line in said if line and line != name)
-    messages = {variant: (cast("Severity", level), words.strip()) for level, variant, words in _MESSAGE.findall(text)}
+    messages = {
+        variant: (cast("Severity", level.lower()), words.strip()) for level, variant, words in _MESSAGE.findall(text)
+    }
     remedy = _REMEDY.search(text)
     return Rule(
         name,

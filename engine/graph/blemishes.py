@@ -18,7 +18,10 @@ _ORNAMENT = re.compile(r"[\W_]*|<!--.*-->", re.DOTALL)
 # A heading, a quotation, a list, a table, an attribution or a note.
 _SET_APART = re.compile(r"\s*(?:[#>|<\[(~`]|[-*+•] |--|[—–]|\d+[.)] )|    |\t")
 _UNSPACED_END = re.compile(rf"[{UNSPACED}\uac00-\ud7af][、，,]?$")
-_DANGLING = re.compile(r"\s(?:a|an|the|and|but|or|of|their|its|my|your|our|than|because|into|whose),?$")
+_DANGLING = re.compile(
+    r"\s(?:a|an|the|and|but|or|of|their|its|my|your|our|than|because|into|whose|(?:and|but|that|when) I),?$"
+)
+_MESSAGE = re.compile(r"[*_]*[A-Z]\w*(?: [A-Z]\w*)?[*_]*:[*_]* ")  # a line of a chat, after its sender
 _SIGN_OFF = re.compile(r"(?:to be (?:continued|concluded)|(?:here )?end(?:s|eth)? |the end|yours? |with love)", re.I)
 
 _NUMBER_WORDS = (
@@ -31,13 +34,17 @@ _STAGECRAFT = re.compile(
     r"|film\w*|movies?|shoot\w*|stage|theat(?:er|re)|opera|lines|cues?|crime|forensics?)\b",
     re.IGNORECASE,
 )
-_POINTS_BACK = re.compile(r"\b(?:in|from|since|of|during|after|before|until)\s+$", re.IGNORECASE)
+_POINTS_BACK = re.compile(r"\b(?:in|from|since|of|during|after|before|until|see)\s+$", re.IGNORECASE)
 _OTHER_CHAPTERS = re.compile(
     r"\b(?:(?:text|hand|note|guide|rule)?books?|novels?|manuscripts?|memoirs?|paperback|volumes?|pages?|bookmark\w*"
     r"|(?:re-?)?read(?:s|ing)?|(?:re)?(?:writ(?:e|es|ing|ten)|wrote)|typ(?:ed|ing|escript)|edit(?:or|ed|ing|s)"
     r"|drafts?|revis\w+|thesis|dissertation|manual|primer|homework|exam|lessons?|teacher|stud(?:ied|ying)|skimm\w+"
-    r"|bible|gospel|scripture|verses?|sermon|statutes?|charter|bankrupt\w*|creditors|filed|filing|union|fraternity)\b",
+    r"|bible|gospel|scripture|verses?|sermon|statutes?|charter|bankrupt\w*|creditors|filed|filing|union|fraternity|lodge|members?)\b",
     re.IGNORECASE,
+)
+# These chapters of a statute are how American English speaks of going bankrupt.
+_INSOLVENT = re.compile(
+    r"(?s)\b(?:firm|company|business|airline|bank|debts?|lawyers?)\b.*\bchapter\s(?:7|11|13)$", re.I
 )
 _SINGLE_OPENER = re.compile(r"(?:^|[\s(—])['‘]\w")
 _SINGLE_CLOSER = re.compile(r"[.,!?…—]['’]")
@@ -80,7 +87,9 @@ def _cut_off(prose: str) -> Iterator[Blemish]:
     if not paragraphs or _SET_APART.match(last := paragraphs[-1].rstrip().lstrip("\n")):
         return
     *above, line = last.split("\n")
-    if not (line[-1].isalnum() or line[-1] in ",、，") or _SIGN_OFF.match(line.strip()):
+    if not (line[-1].isalnum() or line[-1] in ",;、，") or _SIGN_OFF.match(line.strip()):
+        return
+    if _MESSAGE.match(line):
         return
     if _DANGLING.search(line) or _breaks_off(paragraphs[:-1], above, line):
         end = prose.rfind(line) + len(line)
@@ -94,7 +103,7 @@ def _breaks_off(before: list[str], above: list[str], line: str) -> bool:
     words = " ".join([*above, line])
     unspaced = bool(_UNSPACED_END.search(line))
     final = line.split()[-1]
-    if not unspaced and not (final[0].islower() and final.rstrip(",").replace("’", "").replace("'", "").isalpha()):
+    if not unspaced and not (final[0].islower() and re.sub("[,;’']", "", final).isalpha()):
         return False
     if any(len(words[: stop.start()].split()) > 2 or unspaced for stop in _STOP.finditer(words)):
         return True
@@ -119,6 +128,7 @@ def _naming_chapters(prose: str) -> Iterator[Blemish]:
             and not _SET_APART.match(lead)
             and not _SET_APART.match(line_so_far)
             and not _is_spoken(lead)
+            and not _INSOLVENT.search(lead[-_LONGEST_QUOTE:] + found[0])
             and not _OTHER_CHAPTERS.search(prose, max(0, start - _CONTEXT), end + _CONTEXT)
         ):
             yield Blemish("meta-text", *sentence_at(prose, start, end))

@@ -178,7 +178,7 @@ class Chronology:
             self._before_next_present.append(_Claim(Link(self._afterwords[scene.id], here.unit), None, None))
         self._anchor(here, when, said, tense)
         for claim in self._deferred.pop(here.unit, ()):
-            self._claim(claim.link, claim.scene or scene.id, claim.cause)
+            self._claim(claim.link, claim.scene or scene.id, claim.cause, said.origin)
         self._last_told = here
 
     def _place_event(self, event: Entity, scene: str | None) -> None:
@@ -245,7 +245,8 @@ class Chronology:
         says = passage.fact.sentence(self._story.cast.names) + more
         return Statement(says, passage.origin, passage.told, passage.quote)
 
-    def _claim(self, link: Link, scene: str | None, cause: str | None = "when") -> None:
+    def _claim(self, link: Link, scene: str | None, cause: str | None = "when", since: Origin | None = None) -> None:
+        """`since` is a `when` told after the link. If the contradiction runs through it, that is what closes it."""
         if untold := self._untold & {link.first, link.then}:
             self._deferred[max(untold)].append(_Claim(link, scene, cause))
         elif (circle := self._network.add(link)) and cause:
@@ -256,6 +257,9 @@ class Chronology:
                     steps = list(run)
                     first, last = (self._starts[unit] for unit in (steps[0].first, steps[-1].then))
                     says.append(f"{place_of(first)} comes before {place_of(last % LANE_SPAN)}")
+            if since and any(ground.origin == since for ground in grounds):
+                scene, cause = since.scene, "when"
+                grounds = tuple(sorted(grounds, key=lambda ground: ground.origin != since))
             self.paradoxes.append(Paradox(scene, cause, "; ".join(says), grounds))
         elif not circle and link.days and link.first not in self._calendars:
             first, day = self._counted.get(link.first, (link.first, 0))

@@ -29,6 +29,7 @@ _CALENDAR = re.findall(
 )
 _SAME_SOUND = str.maketrans("ckqzyw", "kkksiu")
 _SAYS = "said|says|asked|asks|replied|answered|whispered|shouted|nodded|smiled|laughed|sighed|shrugged|frowned"
+_DID = "stood|sat|went|came|took|saw|knew|thought|felt|held|put|shook|ran|rose|spoke|told|gave|woke|wore|heard|drew"
 _SHORTEST = 4
 _ANY_SLIP_FROM = 8  # letters; in a shorter name, another consonant makes another name
 
@@ -107,7 +108,7 @@ class Spellings:
         as_a_name = rf"[^\W\d_][,;]? {word}\b|\b{word}(?:['’]s\b| (?:{_SAYS})\b)"
         # At the head of a sentence any word has a capital, so there it must stand in for a name that is missing.
         if name not in prose:
-            as_a_name += rf"|\b{word} [a-z]+ed\b"
+            as_a_name += rf"|\b{word} (?:[a-z]+ed|{_DID})\b"
         sighting = None
         for found in re.finditer(rf"\b{word}\b", prose):
             line, quote = sentence_at(prose, *found.span())

@@ -10,7 +10,21 @@ _WORD = re.compile(rf"[{UNSPACED}]|[^\s\-–—_/,;:.!?()\"“”'’{UNSPACED}]
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPELLINGS = {"gray": "grey", "grayish": "greyish", "blonde": "blond", "brunette": "brunet", "mustache": "moustache"}
 _SPELLINGS |= {str(number): word for number, word in enumerate(_NUMBERS)}
-_ENDINGS = [(re.compile(old), new) for old, new in ((r"(?<=\w{3})our(?=(s|ed)?$)", "or"), (r"(?<=\w[tbh])re$", "er"))]
+_SPELLINGS |= {"graying": "greying", "grayed": "greyed", "mustached": "moustached", "plow": "plough", "jail": "gaol"}
+# British and American forms come to one spelling, which need not be either's.
+_ENDINGS = [
+    (re.compile(old), new)
+    for old, new in (
+        (r"(?<=\w{3})our(?=(s|ed|ers?|ing|less|ful|ite|able|y)?$)", "or"),
+        (r"(?<=\w[tbh])re(?=s?$)", "er"),
+        (r"(?<=\w{2}[aeo])ll(?=(ers?|ors?|ed|ing|ous|en)$)", "l"),
+        (r"(?<=\w{3}[iy])s(?=(e|ed|ers?|ing|ation)$)", "z"),
+        (r"(?<=\w{3}en)ce$", "se"),
+        (r"(?<=\w)ae(?=\w{3})", "e"),
+    )
+]
+# In other scripts a mark makes another letter.
+_LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 _SAME_KEY = {
     "color of eyes": "eye color",
     "eyes color": "eye color",
@@ -24,7 +38,8 @@ _SAME_KEY = {
 @lru_cache(maxsize=65_536)
 def _words(text: str) -> tuple[str, ...]:
     words = []
-    for word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold()):
+    unaccented = _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
+    for word in _WORD.findall(unicodedata.normalize("NFC", unaccented)):
         for old, new in _ENDINGS:
             word = old.sub(new, word)
         words.append(_SPELLINGS.get(word, word))

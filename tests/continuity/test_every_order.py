@@ -11,14 +11,20 @@ from stories import fact, lay_out
 from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.graph.story_graph import open_graph
 
-STORIES_PER_SEED = 80
-DEEDS = ["acts ada", "dies ada", "revives ada", "acts ada"]
-DEEDS += [f"{verb} {who} arson" for verb in ("acts_on", "learns", "forgets") for who in ("bram", "cole")]
+STORIES_PER_SEED = 100
+# A story is about one of these, so that its few facts bear on one another.
+DEEDS = [
+    ["acts ada", "dies ada", "revives ada", "acts ada"],
+    [f"{verb} {who} arson" for verb in ("acts_on", "learns", "forgets") for who in ("bram", "cole")],
+    ["uses ada ledger", "gets bram ledger", "destroyed ledger", "destroyed ledger", "restored ledger"],
+]
 # By the verb that offends: the rule, the verb that ends what it needs, and the verb that mends that.
 RULES = {
     "acts": ("dead-character", "dies", "revives"),
     "dies": ("dead-character", "dies", "revives"),
     "acts_on": ("knowledge-leak", "forgets", "learns"),
+    "uses": ("object-destroyed", "destroyed", "restored"),
+    "gets": ("object-destroyed", "destroyed", "restored"),
 }
 NEVER = float("inf")
 
@@ -27,10 +33,9 @@ def invent(dice):
     """The bible's facts, and each scene's facts file by its id."""
 
     def some(most):
-        deeds = DEEDS[:4] if about_death else DEEDS[4:]
         return [fact(dice.choice(deeds)) for _ in range(dice.randint(0, most))]
 
-    about_death = dice.random() < 0.5
+    deeds = dice.choice(DEEDS)
     names = list("abcde"[: dice.randint(2, 5)])
     shown = {event: dice.choice(names) for event in ("thaw", "auction")}
     sheets = {}
@@ -143,7 +148,8 @@ def offences(order, timeline, bible):
         if act["fact"] not in RULES or name == "bible" or act.get("past") or act.get("quote"):
             continue
         rule, ending, mending = RULES[act["fact"]]
-        own = [(moment, deed) for moment, _, _, deed in placed if deed.get("who") == act["who"]]
+        role = "what" if rule == "object-destroyed" else "who"
+        own = [(moment, deed) for moment, _, _, deed in placed if deed.get(role) == act[role]]
         # The kindest place for an end in backstory is the very beginning.
         ends = [
             -1 if deed.get("past") else moment
@@ -153,13 +159,14 @@ def offences(order, timeline, bible):
         ends += [-1] * (act["who"] == "cole")
         mends = [moment for moment, deed in own if deed["fact"] == mending and (moment < now or deed.get("past"))]
         if ends and max(ends) > max(mends, default=-NEVER):
-            yield rule, name, act["who"], index
+            yield rule, name, act[role], index
 
 
 def files_of(bible, sheets):
     entities = [
         *({"id": who, "kind": "character", "name": who} for who in ("ada", "bram", "cole")),
         *({"id": event, "kind": "event", "name": event} for event in ("thaw", "auction")),
+        {"id": "ledger", "kind": "object", "name": "ledger"},
         {"id": "arson", "kind": "secret", "name": "arson", "known_by": ["bram"]},
     ]
     files = {"bible.yaml": json.dumps({"entities": entities, "facts": bible})}
@@ -171,7 +178,7 @@ def files_of(bible, sheets):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_checker_reports_what_holds_in_every_order(tmp_path, seed):
     dice, empty = random.Random(seed), open_graph(lay_out(tmp_path))
-    paradoxes = errors = 0
+    paradoxes, errors, rules = 0, Counter(), {rule for rule, _, _ in RULES.values()}
     for _ in range(STORIES_PER_SEED):
         story = bible, sheets = invent(dice)
         timeline = Timeline(sheets)
@@ -195,13 +202,6 @@ def test_the_checker_reports_what_holds_in_every_order(tmp_path, seed):
 
         certain = set.intersection(*(set(offences(order, timeline, bible)) for order in orders))
         certain = sorted((rule, name) for rule, name, _ in {offence[:3] for offence in certain})
-        reported = sorted(
-            (item.rule, item.scene) for item in findings if item.rule in ("dead-character", "knowledge-leak")
-        )
-        assert not Counter(reported) - Counter(certain), story
-        # Not told yet in one order and forgotten in another: no one passage is contradicted, and the rule is silent.
-        deeds = [*bible, *(deed for sheet in sheets.values() for deed in sheet["facts"])]
-        if not {"learns", "forgets"} <= {deed["fact"] for deed in deeds if deed.get("who") == "cole"}:
-            assert reported == certain, story
-        errors += len(certain)
-    assert paradoxes > 5 and errors > 5
+        assert sorted((item.rule, item.scene) for item in findings if item.rule in rules) == certain, story
+        errors.update(rule for rule, _ in certain)
+    assert paradoxes > 5 and errors.keys() == rules

@@ -38,6 +38,12 @@ def test_a_rule_needs_no_header_and_no_cause(tmp_path):
     ]
 
 
+def test_a_header_may_have_a_capital_and_a_rule_any_edge_of_the_schema(tmp_path):
+    magical(tmp_path, f"// Error: No tools.\nMATCH (who)-[act:USES|RECURS_IN]->() {RETURNS}")
+    ran = run(tmp_path, "check", "--json")
+    assert (ran.code, ran.json["findings"][0]["message"]) == (1, "No tools.")
+
+
 def test_a_message_only_substitutes_columns(tmp_path):
     magical(tmp_path, f"// warning: {{scene}} {{scene.__class__}} {{scene!r}} {{\n{USES}{RETURNS}")
     assert run(tmp_path, "check", "--json").json["findings"][0]["message"] == "A {scene.__class__} {scene!r} {"
@@ -48,6 +54,8 @@ def test_a_message_only_substitutes_columns(tmp_path):
     [
         ("MATCH (who RETURN", "failed"),
         ("", ""),
+        (f"MATCH (who:Charcter)-[act:USES]->() {RETURNS}", "`Character`"),
+        (f"MATCH (who)-[act:ACTS_IN|uses]->() {RETURNS}", "`USES`"),
         (f"{USES} SET who.name = 'X' {RETURNS}", "would write"),
         (f"LOAD CSV FROM 'file:///rows.csv' AS row {USES}{RETURNS}", "LOAD CSV"),
         ("MATCH ()-[act:DIES_IN]->() RETURN act.scene AS scene", "`evidence`"),
