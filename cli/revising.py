@@ -9,6 +9,7 @@ from storygraph.cli.findings import print_findings, tally
 from storygraph.cli.options import AsJson, Model, Reader, story_folder
 from storygraph.cli.screen import aside, counted, out, plain, print_json
 
+_MOST_NAMED = 12
 _CHOICE = "a held fact by its id, those of a scene by the scene's id, or all. May be repeated."
 
 
@@ -28,8 +29,9 @@ def sync(
     new = [finding.id for finding in synced.new]
     has_errors = print_check(synced.checker, "json" if as_json else "text", read=synced.scenes, new=new)
     if new and not as_json:
-        broken = dict.fromkeys(finding.scene or finding.evidence[0].file for finding in synced.new)
-        out.print(plain(f"New with this reading: {tally(synced.new)} See {', '.join(broken)}."))
+        broken = list(dict.fromkeys(finding.scene or finding.evidence[0].file for finding in synced.new))
+        more = f" and {len(broken) - _MOST_NAMED:,} more" if len(broken) > _MOST_NAMED else ""
+        out.print(plain(f"New with this reading: {tally(synced.new)} See {', '.join(broken[:_MOST_NAMED])}{more}."))
     raise typer.Exit(1 if has_errors else 0)
 
 

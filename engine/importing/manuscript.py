@@ -15,7 +15,7 @@ from storygraph.engine.record.folder import MAX_FILE_BYTES
 
 MAX_ARCHIVE_BYTES = 256 * 2**20
 MAX_TEXT_BYTES = 32 * 2**20
-MAX_PARAGRAPHS = 500_000
+MAX_LINES = 1_000_000
 _VOLUME = 80_000  # characters, above which a file among several is a book and not a chapter
 _FOREIGN = (
     ".pdf",
@@ -49,9 +49,8 @@ def read_manuscript(gathered: Gathered, encoding: str | None) -> Manuscript:
         data = _bytes_of(source.path)
         blocks = _blocks_of(source.path, data, encoding)
         size += (length := sum(len(block.text) for block in blocks))
-        if size > MAX_TEXT_BYTES or len(blocks) > MAX_PARAGRAPHS:
-            limits = f"{MAX_TEXT_BYTES >> 20} MB of text, and a file {MAX_PARAGRAPHS:,} paragraphs"
-            raise BadInput(f"an import holds at most {limits}. Bring this one in parts", str(source.path))
+        if size > MAX_TEXT_BYTES:
+            raise BadInput(f"an import holds at most {MAX_TEXT_BYTES >> 20} MB of text. Split it", str(source.path))
         divided = divide(
             blocks, alone=len(gathered.sources) == 1 or source.path.suffix.lower() == ".epub" or length > _VOLUME
         )
@@ -107,7 +106,10 @@ def _blocks_of(path: Path, data: bytes, encoding: str | None) -> list[Block]:
         from storygraph.engine.importing.epub import epub_blocks
 
         return epub_blocks(data, str(path))
-    return text_blocks(decoded(data, str(path), encoding), ending in MARKDOWN)
+    text = decoded(data, str(path), encoding)
+    if (lines := text.count("\n")) > MAX_LINES:
+        raise BadInput(f"this has {lines:,} lines, and the limit is {MAX_LINES:,}", str(path))
+    return text_blocks(text, ending in MARKDOWN)
 
 
 def _has_words(blocks: list[Block]) -> bool:

@@ -1,6 +1,7 @@
 """A file's outline. Any line may look like a heading; it takes the others to show that it is one."""
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -292,7 +293,8 @@ def _role(blocks: list[Block], mark: Mark, chapters: list[Mark], level: int, is_
         return "matter"
     if mark.kind == "part":
         reach = 1 if is_sentence(mark.title) else 6
-        is_near = any(0 < chapter.index - mark.index <= reach for chapter in chapters)
+        following = bisect(chapters, mark.index, key=lambda chapter: chapter.index)
+        is_near = not is_after and chapters[following].index - mark.index <= reach
         return "part" if is_near or is_high or not mark.title or in_capitals(mark.title) else ""
     if is_before:
         is_one_of_several = is_high and mark.index + 1 == chapters[0].index and mark.level < level

@@ -171,6 +171,7 @@ WHOLE = epub("<h1>Sluice</h1><p>Ada ran.</p>")
         ("a.epub", epub("<p>x</p>", more=encrypted("book/page%200.xhtml")), "DRM"),
         ("a.epub", epub("<div>" * 3000 + "Ada ran." + "</div>" * 3000), "depth"),
         ("a.epub", epub("<p>x</p>", more={"zeros": bytes(2 * 2**20)}), "unpacks to 2 MB"),
+        ("a.txt", "Ada ran." + "\n" * 1_000_001, "lines, and the limit"),
         ("a.txt", "Ada ran. " * 2**18, "the limit is 1 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
