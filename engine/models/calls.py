@@ -15,11 +15,12 @@ from storygraph.engine.models.endpoints import Endpoint, Keys
 from storygraph.engine.models.local import Runner
 from storygraph.engine.models.log import FOLDER, Call, CallLog, question_key
 from storygraph.engine.models.manual import Exchange
-from storygraph.engine.models.providers import full_name, provider_of
+from storygraph.engine.models.providers import cheaper, full_name, provider_of
 from storygraph.engine.models.replies import Outcome, Question, Reply, prompt_was_cut, without_reasoning
 from storygraph.engine.models.shapes import M, Misshapen, read_answer, schema_of
+from storygraph.engine.models.terms import Allowance, ReplyCache, Terms
 from storygraph.engine.models.weights import source_of
-from storygraph.schema.settings import Role, Sampling, Settings
+from storygraph.schema.settings import Preset, Role, Sampling, Settings
 
 T = TypeVar("T")
 
@@ -38,6 +39,8 @@ class Request:
     """Another take of the same prompt is a new question, and gets a new reply."""
     words: int | None = None
     """About how long the prose should be. Only a try-out model is held to it."""
+    temperature: float | None = None
+    """In place of the story's. A model that refuses it is asked without."""
 
 
 @dataclass(frozen=True)
@@ -60,18 +63,33 @@ class _Asking:
 class Models:
     """The models of one story. `chosen` takes every role."""
 
-    def __init__(self, folder: Path, settings: Settings, chosen: str | None = None) -> None:
+    def __init__(self, folder: Path, settings: Settings, chosen: str | None = None, terms: Terms | None = None) -> None:
+        terms = terms or Terms()
         self.folder, self.settings, self.chosen = folder, settings, chosen
-        self.calls_made = 0
-        """Calls that a model took up. Replays, and requests that a server turned away, are free."""
+        self.preset: Preset = terms.preset or settings.preset
         self._keys = Keys(folder)
         self._log = CallLog(folder)
+        self._cache = ReplyCache(folder, self._log, terms)
+        self._allowance = Allowance(terms)
         self._runner = Runner()
 
+    @property
+    def calls_made(self) -> int:
+        """Calls that a model took up. Replays, and requests that a server turned away, are free."""
+        return self._allowance.calls
+
+    def calls_left(self) -> int | None:
+        return self._allowance.calls_left()
+
     def name(self, role: Role) -> str:
-        if self.chosen:
-            return full_name(self.chosen)
-        return full_name(self._named(role) or self._keys.default_model(), "story.toml")
+        budget = self.preset == "budget"
+        if budget and self.settings.budget_model and not self.chosen:
+            return full_name(self.settings.budget_model, "story.toml")
+        name = full_name(self._named(role) or self._keys.default_model(), None if self.chosen else "story.toml")
+        return cheaper(name) if budget else name
+
+    def takes_temperature(self, role: Role) -> bool:
+        return self.name(role) != "manual"
 
     def is_try_out(self, role: Role) -> bool:
         model = self.name(role)
@@ -82,8 +100,8 @@ class Models:
         asking = self._asking(request, None)
         if asking.model == "manual":
             text = self._by_hand(asking, None, _prose)
-        elif earlier := next((call for call in self._log.asked(asking.key) if call.outcome == "good"), None):
-            yield from self._replaying(asking, earlier)
+        elif earlier := next((call for call in self._cache.asked(asking.key) if call.outcome == "good"), None):
+            yield from self._replaying(earlier)
             text = _prose(earlier.reply)
         else:
             call, reply = yield from self._call(asking, _prose)
@@ -107,10 +125,10 @@ class Models:
         asking = self._asking(request, schema_of(shape))
         if asking.model == "manual":
             return self._by_hand(asking, schema_of(shape, strict=False), read)
-        earlier = [call for call in self._log.asked(asking.key) if call.outcome not in ("failed", "interrupted")]
+        earlier = [call for call in self._cache.asked(asking.key) if call.outcome not in ("failed", "interrupted")]
         for call in earlier:
             if call.outcome == "good" and not _complaint(read, call.reply):
-                yield from self._replaying(asking, call)
+                yield from self._replaying(call)
                 return answers[-1]
         # A run that stopped between an answer and its correction goes on from there.
         if earlier and earlier[0].outcome == "invalid" and earlier[0].attempt <= REASKS:
@@ -140,11 +158,17 @@ class Models:
         model = self.name(request.role)
         # An argument that was not valid text reaches Python with surrogates, which nothing can send or save.
         system, prompt = (text.encode(errors="replace").decode() for text in (request.system, request.prompt))
-        key = question_key(model, system, prompt, schema, request.take)
+        take = request.take if request.temperature is None else f"{request.take} at {request.temperature}"
+        key = question_key(model, system, prompt, schema, take)
         if schema and model != "manual":
             system = wording.with_shape(system, schema)
         sampling = self.settings.sampling.get(request.role) or Sampling()
-        return _Asking(request, model, key, Question(system, prompt, sampling, schema, request.words))
+        return _Asking(
+            request,
+            model,
+            key,
+            Question(system, prompt, sampling, schema, request.words, temperature=request.temperature),
+        )
 
     def _by_hand(self, asking: _Asking, schema: dict[str, Any] | None, read: Callable[[str], T]) -> T:
         """The answer file outranks the log, so that an answer can be changed after it was taken up."""
@@ -169,34 +193,38 @@ class Models:
         """Get one reply, starting over if its stream breaks. Every try is in the log before anything else happens."""
         endpoint = yield from self._endpoint(asking)
         self._log.prepare()
-        from storygraph.engine.models.chat import stream
-
-        prose = asking.question.schema is None
         for restarts_left in reversed(range(RESTARTS + 1)):
-            reply, started = Reply(), time.monotonic()
-            outcome: Outcome = "interrupted"
-            cause = ""
-            try:
-                for piece in stream(endpoint, asking.question, reply):
-                    if prose:
-                        yield Prose(piece)
-                if reply.outcome != "good":
-                    outcome, cause = reply.outcome, str(reply.failure(asking.model, asking.request.role))
-                else:
-                    cause = _complaint(read, reply.text)
-                    outcome = "invalid" if cause else "good"
-            except ModelFailed as error:
-                outcome, cause = "failed", str(error)
-                raise
-            finally:
-                call = self._record(asking, reply, outcome, cause, time.monotonic() - started)
-            if outcome != "broken" or not restarts_left:
+            with self._allowance.one_call(estimate_tokens(asking.question.text)):
+                call, reply = yield from self._try(asking, endpoint, read)
+            if call.outcome != "broken" or not restarts_left:
                 break
-            if prose:
+            if asking.question.schema is None:
                 yield Prose("", restart=True)
-            yield Notice(f"{cause} Starting it again.")
+            yield Notice(f"{call.cause} Starting it again.")
         if call.prompt_cut:
             yield _cut_notice(call)
+        return call, reply
+
+    def _try(self, asking: _Asking, endpoint: Endpoint, read: Callable[[str], object]) -> Work[tuple[Call, Reply]]:
+        from storygraph.engine.models.chat import stream
+
+        reply, started = Reply(), time.monotonic()
+        outcome: Outcome = "interrupted"
+        cause = ""
+        try:
+            for piece in stream(endpoint, asking.question, reply):
+                if asking.question.schema is None:
+                    yield Prose(piece)
+            if reply.outcome != "good":
+                outcome, cause = reply.outcome, str(reply.failure(asking.model, asking.request.role))
+            else:
+                cause = _complaint(read, reply.text)
+                outcome = "invalid" if cause else "good"
+        except ModelFailed as error:
+            outcome, cause = "failed", str(error)
+            raise
+        finally:
+            call = self._record(asking, reply, outcome, cause, time.monotonic() - started)
         return call, reply
 
     def _endpoint(self, asking: _Asking) -> Work[Endpoint]:
@@ -231,12 +259,14 @@ class Models:
             correction=question.correction[1] if question.correction else "",
             reply=reply.text or reply.refusal,
         )
-        self.calls_made += reply.begun
+        if reply.begun:
+            self._allowance.spend(call)
         self._log.add(asking.key, call)
+        self._cache.add(asking.key, call)
         return call
 
-    def _replaying(self, asking: _Asking, call: Call) -> Work[None]:
-        yield Notice(f"This was asked before, so the reply kept in {FOLDER}/{asking.key} is used, at no cost.")
+    def _replaying(self, call: Call) -> Work[None]:
+        yield Notice("This was asked before, so the reply that was kept is used, at no cost.")
         if call.prompt_cut:
             yield _cut_notice(call)
 

@@ -102,7 +102,9 @@ def _open(client: openai.OpenAI, endpoint: Endpoint, question: Question) -> open
     headers = {name: value for name, value in headers.items() if name.lower() != "authorization"}
     headers["Authorization"] = f"Bearer {endpoint.key}" if endpoint.key else openai.omit
     messages: Any = question.messages()
-    fields = _fields(endpoint, question)
+    fields, dispensable = _fields(endpoint, question), dict(_DISPENSABLE)
+    if question.temperature is not None:
+        fields["temperature"], dispensable["temperature"] = question.temperature, "temperature"
     while True:
         # Raised from None: the SDK's errors carry the request, and with it the key.
         try:
@@ -111,7 +113,7 @@ def _open(client: openai.OpenAI, endpoint: Endpoint, question: Question) -> open
             )
         except openai.APIStatusError as error:
             said, status = _said(endpoint, error.body), error.status_code
-            lacking = [name for name, sign in _DISPENSABLE.items() if name in fields and re.search(sign, said, re.I)]
+            lacking = [name for name, sign in dispensable.items() if name in fields and re.search(sign, said, re.I)]
             if status in (400, 404, 422) and lacking:
                 del fields[lacking[0]]
                 continue

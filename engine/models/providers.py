@@ -13,6 +13,7 @@ class Provider:
     key: str | None = None
     """The variable that holds its key."""
     default: str | None = None
+    cheaper: str | None = None
     url_variable: str | None = None
     length_field: str = "max_tokens"
     json_mode: Literal["json_schema", "json_object"] = "json_schema"
@@ -29,11 +30,14 @@ PROVIDERS: dict[str, Provider] = {
         "https://api.openai.com/v1",
         "OPENAI_API_KEY",
         "gpt-6.2-sol",
+        "gpt-6-luna",
         url_variable="OPENAI_BASE_URL",
         # Its reasoning models refuse max_tokens.
         length_field="max_completion_tokens",
     ),
-    "anthropic": Provider("https://api.anthropic.com/v1/", "ANTHROPIC_API_KEY", "claude-sonnet-5-6"),
+    "anthropic": Provider(
+        "https://api.anthropic.com/v1/", "ANTHROPIC_API_KEY", "claude-sonnet-5-6", "claude-haiku-5-5"
+    ),
     "gemini": Provider(
         "https://generativelanguage.googleapis.com/v1beta/openai/", "GEMINI_API_KEY", "gemini-3.8-flash"
     ),
@@ -41,6 +45,7 @@ PROVIDERS: dict[str, Provider] = {
         "https://openrouter.ai/api/v1",
         "OPENROUTER_API_KEY",
         "openai/gpt-6.2-sol",
+        "openai/gpt-6-luna",
         # Otherwise it may pick a route that ignores the schema.
         with_schema={"provider": {"require_parameters": True}},
         context_advice="Choose a model with a longer context",
@@ -77,6 +82,12 @@ def full_name(given: str, file: str | None = None) -> str:
     if not (name := name or PROVIDERS[head].default or ""):
         raise BadInput(f"'{given}' names no model. Give it as {head}:NAME.", file)
     return f"{head}:{name}"
+
+
+def cheaper(model: str) -> str:
+    """Only a provider's default gives way. Another model was chosen on purpose, or is on a server with no other."""
+    (head, _, name), provider = model.partition(":"), provider_of(model)
+    return f"{head}:{provider.cheaper}" if provider and provider.cheaper and name == provider.default else model
 
 
 def provider_of(model: str) -> Provider | None:

@@ -29,6 +29,8 @@ class Question:
     words: int | None = None
     correction: tuple[str, str] | None = None
     """An earlier reply, and what was wrong with it."""
+    temperature: float | None = None
+    """A wish of this one question, which a model may refuse."""
 
     def messages(self) -> list[dict[str, str]]:
         turns = [("system", self.system)] if self.system else []

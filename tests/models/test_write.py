@@ -169,6 +169,8 @@ def test_a_damaged_record_is_asked_again(models, server, story):
     finish(models().write(DRAFT))
     [record] = story.glob("calls/*/*.json")
     record.write_text("<<<<<<< HEAD")
+    assert finish(models().write(DRAFT)) == "One."
+    (story / ".storygraph/replies.sqlite").write_text("not a database")
     assert finish(models().write(DRAFT)) == "Two."
 
 
