@@ -48,6 +48,7 @@ _COMMANDS = {
     "redo": "history.redo",
     "restore": "history.restore",
     "rewind": "history.rewind",
+    "compile": "compiling.compile_",
     "export markdown": "exporting.markdown",
     "export rdf": "exporting.rdf",
     "export graphml": "exporting.graphml",

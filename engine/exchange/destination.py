@@ -9,6 +9,7 @@ from storygraph.engine.saving import write_bytes
 
 _RECORD = (
     *(SETTINGS, BIBLE, PLAN, WAIVERS, POETICS, PLOTS, SEED, ATTRIBUTION, CACHE, ".env"),
+    *("front-matter.md", "back-matter.md"),
     *("manuscript", "facts", "drafts", "critiques", "versions", "uploads", "annotations", "rules"),
 )
 
@@ -26,10 +27,11 @@ def check_destination(folder: Path, file: Path) -> None:
         raise BadInput("this is not a file. Name one, or leave out -o to write to standard output", str(file))
 
 
-def save_export(folder: Path, file: Path, text: str) -> None:
+def save_export(folder: Path, file: Path, content: str | bytes) -> None:
     check_destination(folder, file)
+    data = content.encode(errors="replace") if isinstance(content, str) else content
     try:
-        write_bytes(Path(os.path.realpath(file)), text.encode(errors="replace"))
+        write_bytes(Path(os.path.realpath(file)), data)
     except OSError as error:
         raise BadInput(f"cannot be written: {error.strerror}", str(file)) from None
     except RuntimeError:

@@ -26,6 +26,9 @@ class Imported(BaseModel, defer_build=True):
     heading: str
     prose: str  # digest
     scenes: list[str]
+    chapter: int | None = None
+    part: str = ""
+    runs_on: dict[str, str] = {}  # each scene that was cut from another only for its length, and that other
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,16 @@ class Placed:
     @property
     def entry(self) -> Imported:
         source = self.chapter.source.encode(errors="replace").decode()
-        return Imported(source=source, heading=self.chapter.heading, prose=_digest(self.passages), scenes=self.scenes)
+        cut = zip(self.scenes, self.scenes[1:], self.passages[1:], strict=False)
+        return Imported(
+            source=source,
+            heading=self.chapter.heading,
+            prose=_digest(self.passages),
+            scenes=self.scenes,
+            chapter=self.number,
+            part=self.chapter.part,
+            runs_on={scene: before for before, scene, passage in cut if passage.runs_on},
+        )
 
 
 def load_ledger(folder: Path) -> list[Imported]:

@@ -17,6 +17,7 @@ class Passage:
     title: str
     prose: str
     words: int
+    runs_on: bool = False  # from the passage before it, with no break of the author's between
 
 
 def scenes_of(blocks: list[Block]) -> list[Passage]:
@@ -36,7 +37,8 @@ def scenes_of(blocks: list[Block]) -> list[Passage]:
         waiting += paragraphs
         # A heading with nothing under it stays with the next scene.
         if any(not text.startswith("### ") for text in waiting) or (waiting and index == len(sections)):
-            scenes += [Passage(title, "\n\n".join(part) + "\n", words) for part, words in _evenly(waiting)]
+            parts = enumerate(_evenly(waiting))
+            scenes += [Passage(title, "\n\n".join(part) + "\n", words, count > 0) for count, (part, words) in parts]
             waiting = []
     return scenes
 

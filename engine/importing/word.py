@@ -38,7 +38,9 @@ def word_blocks(data: bytes, file: str) -> list[Block]:
         except AttributeError:
             raise BadInput("this DOCX is corrupt: it holds no document", file) from None
         for part in (part for part in _NOTES if part in archive.namelist()):
-            blocks += [replace(block, matter=True) for block in _blocks(xml(archive.read(part)), styles)]
+            if notes := [replace(block, matter=True) for block in _blocks(xml(archive.read(part)), styles)]:
+                # Headed, so that an editor's comments never pass for the end of the acknowledgments.
+                blocks += [Block(part[5:-4].title(), level=1, matter=True), *notes]
     return blocks
 
 

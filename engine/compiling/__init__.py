@@ -1,0 +1,1 @@
+"""The manuscript as one file, for a reader or an editor."""
