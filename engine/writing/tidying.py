@@ -1,7 +1,10 @@
 """What a model leaves around and in a scene that is no part of the story: removed where that is safe, or flagged."""
 
 import re
+import tomllib
 from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
 
 from storygraph.engine.length import count_words
 from storygraph.engine.record.story import Story
@@ -11,11 +14,9 @@ _TAGS = "think|thinking|reasoning|scratchpad"
 _REASONING = re.compile(rf"<({_TAGS})>.*?</\1>|</?(?:{_TAGS}|scene|prose)>", re.DOTALL | re.IGNORECASE)
 _RULE = r"(?:[-*_] ?){3,}|```\w*"
 _OPENING = re.compile(
-    rf"{_RULE}|#{{1,6}} .*|\*\*[^*]{{1,80}}(?<![.!?])\*\*|(?:title|scene):.{{0,80}}"
+    rf"{_RULE}|#{{1,6}} .*|\*\*[^*]{{1,80}}(?<![.!?。！？؟।」”\]])\*\*|(?:title|scene):.{{0,80}}"
     r"|[*_\[(]*(?:chapter|scene) (?:\d[\d.]*|[ivxl]+|one|two|three|four|five|six|seven|eight|nine|ten)"
     r"(?: ?[:,—–-] ?(?:[^.!?]|\.\d){0,80})?[*_\])]*"
-    # A line that ends in a colon and names the scene, in the other languages that models hand one over in.
-    r"|(?:voici|voilà|aquí|aqui|hier|ecco|вот|以下|这是|다음은).{0,60}(?:sc[èe]n[ea]|cena|szene|сцен|シーン|场景|장면).{0,40}[:：]"
     r"|here(?: is|['’]s) (?:the|your|a|my) [^.!?]{0,30}\bdraft\b[^.!?]{0,80}\."
     r"|(?:sure|certainly|of course|okay|absolutely)! .{0,120}\b(?:scene|draft)\b.{0,80}",
     re.IGNORECASE,
@@ -37,12 +38,18 @@ _REFUSAL = re.compile(
     r"|[^.!?]{0,60}\b(?:th(?:is|at)|your) (?:request|scene|story|content|prompt))"
     r"|(?:je ne peux pas|no puedo|não posso|non posso|ich kann|я не могу)[^.!?]{0,80}"
     r"(?:demande|solicitud|pedido|solicitação|richiesta|anfrage|запрос|просьб)"
-    r"|(?:リクエスト|ご依頼|ご要望).{0,30}(?:できません|かねます)|(?:无法|不能).{0,30}(?:请求|要求)|요청.{0,30}수 없)",
+    r"|(?:リクエスト|ご依頼|ご要望).{0,30}(?:できません|かねます)|(?:无法|不能).{0,30}(?:请求|要求)|요청.{0,30}수 없"
+    r"|لا (?:يمكنني|أستطيع)[^.!؟]{0,80}(?:الطلب|طلبك)|अनुरोध[^।]{0,60}नहीं (?:कर )?सकत)",
     re.IGNORECASE,
 )
-_SCAFFOLDING = re.compile(r"\bscene \d+(?:\.\d+)?\b|\b(?:as|back) in (?:chapter \d+|\d+\.\d+)\b", re.IGNORECASE)
+_SCAFFOLDING = re.compile(
+    r"\bscene \d+(?:\.\d+)?\b|\b(?:as|back) in (?:chapter \d+|\d+\.\d+)\b"
+    r"|(?:\b(?:e?scena|scène|szene|cena|сцен[аеуы])|المشهد|दृश्य|シーン|场景|장면) ?\d+\.\d+",
+    re.IGNORECASE,
+)
 _HYPHENATED = re.compile(r"(?<![\w-])[^\W\d_]\w*(?:-\w+)+(?![\w-])")
 _LONGEST_REFUSAL = 120
+_LONGEST_REMARK = 240
 
 
 def is_refusal(reply: str) -> bool:
@@ -55,10 +62,9 @@ def tidy(reply: str, story: Story) -> str:
     if handing_over := _HANDING_OVER.match(text):
         text = text[handing_over.end() :]
     lines = text.split("\n")
-    while lines and (not lines[0].strip() or _OPENING.fullmatch(lines[0].strip())):
-        del lines[0]
-    while lines and (not lines[-1].strip() or _CLOSING.fullmatch(lines[-1].strip())):
-        del lines[-1]
+    for end, english in ((0, _OPENING), (-1, _CLOSING)):
+        while lines and (not (line := lines[end].strip()) or english.fullmatch(line) or _is_remark(line, end)):
+            del lines[end]
 
     def in_words(found: re.Match[str]) -> str:
         """`old-pete` becomes Old Pete, where the id is only the name with hyphens."""
@@ -67,6 +73,41 @@ def tidy(reply: str, story: Story) -> str:
         return found[0] if start < 0 or _is_a_word(found[0], story) else name[start : start + len(words)]
 
     return _HYPHENATED.sub(in_words, "\n".join(lines)) + "\n" if lines else ""
+
+
+def _is_remark(line: str, end: int) -> bool:
+    """In any language of `remarks.toml`, since a model may answer in another than the book's."""
+    return len(line) <= _LONGEST_REMARK and bool(_remarks()[end].fullmatch(line.strip("*_")))
+
+
+@cache
+def _remarks() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Those before a scene, and those after it."""
+    tables = tomllib.loads((files("storygraph.engine.writing") / "remarks.toml").read_text(encoding="utf-8"))
+    said = {kind: f"(?:{'|'.join(table[kind] for table in tables.values())})" for kind in tables["fr"]}
+    stops, opens, closes = ".!?。！？؟।", r"[\[(（【〈《<]*", r"[\])）】〉》>]*"
+    # A word that stands alone, in a script that has spaces. `сцена` is also in `сценарий`, and `cena` in `escenario`.
+    work = rf"(?<![a-zа-я]){said['work']}(?![a-zа-я])"
+    title = rf"(?:(?: ?[:：.,—–-] ?|\u3000)[^{stops}]{{0,80}})?"
+    counted = r"第 ?[\d〇零一二三四五六七八九十百千]+ ?[章話话回]|(?:제 ?)?\d+ ?화|제 ?\d+ ?장"
+    number = r"\d+(?:\.\d+)?|[ivxl]+|premier|prim[oa]|primer[oa]|primeir[oa]|eins|первая|ال\w+"
+    sure = rf"[¡]?{said['sure']}[!,.！，、。،।] ?"
+    opening = (
+        rf"{opens}(?:{said['numbered']} ?(?:{number})|\d+\. kapitel|{said['named']}){closes}{title}{closes}"
+        rf"|{opens}(?:{counted}){closes}(?: [^{stops}]{{1,30}}|{title}){closes}|{said['labels']} ?[:：].{{0,80}}"
+        rf"|(?:{sure})?{said['here']}[^{stops}]{{0,60}}{work}[^{stops}]{{0,80}}[:：]"
+        rf"|{sure}{said['here']}[^{stops}]{{0,60}}{work}[^{stops}]{{0,80}}[{stops}]"
+        # Japanese and Korean put the verb last, and so end such a line with a full stop.
+        rf"|(?:以下[がはに]|다음은|아래는|요청하신)[^{stops}]{{0,60}}{work}(?:です|になります|を書きました|입니다)[.。]"
+    )
+    unspoken = r"(?![—–-])(?!.*[\"“”«»„「『])"
+    figure = r"(?:[约約약~]|(?:aprox|env|ca|circa|etwa|unas|cerca de|около|حوالي|लगभग)\w*\.?)? ?\d[\d,. ]*"
+    closing = (
+        rf"{opens}(?:{said['end']}|{figure}{said['count']}(?:, 공백 포함)?(?=[\])）】]))[.。]?{closes}"
+        rf"|{opens}(?:[^\W\d]{{1,8}} (?:de )?)?{said['count']}(?:数|數| ?수| संख्या)? ?[:：] ?{figure}.{{0,20}}"
+        rf"|{unspoken}(?=.*{said['offer']})(?=.*{said['change']})(?=.*{work}).*"
+    )
+    return re.compile(opening, re.IGNORECASE), re.compile(closing, re.IGNORECASE)
 
 
 def flagged(prose: str, story: Story) -> Iterator[Doubt]:
