@@ -61,7 +61,7 @@ def read_bytes(folder: Path, file: str) -> bytes | None:
     """None if there is no such file."""
     try:
         # On thousands of small files, a `Path` and a buffer for each cost more than the reading.
-        with open(f"{folder}/{file}", "rb", buffering=0) as stream:  # noqa: PTH123
+        with open(os.path.join(folder, file), "rb", buffering=0) as stream:  # noqa: PTH118, PTH123
             if os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES:
                 raise BadInput(f"a story's file holds at most {MAX_FILE_BYTES >> 20} MB. Split this one", file)
             return stream.read()
