@@ -39,7 +39,44 @@ class Progress:
     total: int
 
 
-Event: TypeAlias = Step | Notice | Prose | Progress
+@dataclass(frozen=True)
+class SceneWritten:
+    """A run has saved a scene in the manuscript."""
+
+    scene: str
+    chapter: int
+    number: int
+    file: str
+    length: int
+    unit: str  # of `length`: words or characters
+    calls: int  # made since the run's last scene or chapter was finished
+    warnings: int
+
+
+@dataclass(frozen=True)
+class ChapterWritten:
+    """A run has finished a chapter. What follows `unit` comes from its review, if it had one."""
+
+    chapter: int
+    title: str | None
+    scenes: tuple[str, ...]
+    length: int
+    unit: str
+    summary: str | None = None
+    tension: int | None = None  # from 1 to 10
+    pacing: str | None = None  # on plan, too fast or too slow
+    revised: tuple[str, ...] = ()  # scenes
+
+
+@dataclass(frozen=True)
+class StageDone:
+    """One of poetics, plots, seed, bible, plan and compile has ended. It wrote no `files` if they were made already."""
+
+    stage: str
+    files: tuple[str, ...]
+
+
+Event: TypeAlias = Step | Notice | Prose | Progress | SceneWritten | ChapterWritten | StageDone
 Work: TypeAlias = Generator[Event, None, T]
 
 

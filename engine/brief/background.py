@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 from storygraph.engine.brief.budget import Line
 from storygraph.engine.brief.people import fate, sentence
@@ -10,9 +10,11 @@ from storygraph.engine.brief.secrecy import Secrecy
 from storygraph.engine.brief.world import World
 from storygraph.engine.graph.moments import place_of, told_of
 from storygraph.engine.graph.store import Row
+from storygraph.engine.record.reviews import arc_summary, chapter_summary
 
 _SENTENCE_END = re.compile(r"""(?<=[.!?…])\s+(?=[A-Z"“])|(?<=[。！？])(?![」』”])""")
 _LONG_PARAGRAPH = 600
+_MOST_RECALLED = 24  # more chapters or arcs than a brief takes
 _MODES = {"imagined": "a dream or a vision", "claimed": "as someone tells it"}
 
 
@@ -56,7 +58,32 @@ def thread_line(world: World, thread: Row) -> str:
 
 
 def threads(world: World) -> Iterator[Line]:
-    return (Line("threads", thread_line(world, thread)) for thread in world.open_threads)
+    """Those under pressure first."""
+    pressed = [(thread, _pressure(world, thread)) for thread in world.open_threads]
+    for thread, pressure in sorted(pressed, key=lambda pair: not pair[1]):
+        yield Line("threads", f"{thread_line(world, thread)} {pressure}".strip())
+
+
+def _pressure(world: World, thread: Row) -> str:
+    """What a deadline asks of this scene. A major thread falls due with the book's last chapter, if not before."""
+    story, chapter, told = world.story, world.now["chapter"], world.now["told"]
+    last = story.settings.book.chapters if thread["importance"] == "major" else None
+    due = min((number for number in (thread["due"], last) if number is not None), default=None)
+    if due is None or due > chapter + 1 or world.now["tense"] != "present":
+        return ""
+    if any(told_of(scene.chapter, scene.number) > told for scene in story.scenes.values()):
+        return ""
+    ahead = [(one.number, scene) for one in story.plan.chapters for scene in one.scenes if scene.id not in story.scenes]
+    turns = (fact for _, scene in ahead for fact in scene.facts if fact.status in ("resolved", "abandoned"))
+    if due > chapter or any(story.cast.ids[fact.subject] == thread["key"] for fact in turns):
+        return "Its time is short: keep it felt, and settle it only if the scene's goal does."
+    if due < chapter:
+        return "Settle it here, or bring it to the brink."
+    if left := sum(number == chapter for number, _ in ahead):
+        return f"Scenes left for it after this one: {left}. Bring it nearer its end."
+    if story.plan.chapter(chapter):
+        return "This is the last scene planned before then: settle it on the page."
+    return "Bring it nearer its end."
 
 
 def appointments(world: World, secrecy: Secrecy) -> Iterator[Line]:
@@ -74,7 +101,7 @@ def scene_summaries(world: World, secrecy: Secrecy) -> Iterator[Line]:
 
 
 def _finished_chapters(world: World, until: int) -> Iterator[list[Row]]:
-    """The latest first. A chapter's summary comes from the plan, so it is a fact only when all of it has happened."""
+    """The latest first. A chapter's summary is a fact only when all of the chapter has happened."""
     written = world.story.scenes
     unwritten = {chapter.number for chapter in world.story.plan.chapters for s in chapter.scenes if s.id not in written}
     for number, grouped in groupby(reversed(world.told), key=lambda scene: scene["chapter"]):
@@ -84,21 +111,31 @@ def _finished_chapters(world: World, until: int) -> Iterator[list[Row]]:
 
 
 def chapter_lines(world: World, secrecy: Secrecy, until: int) -> Iterator[Line]:
-    for scenes in filter(None, _finished_chapters(world, until)):
-        safe = [scene for scene in scenes if not secrecy.touches(scene["key"])]
+    for scenes in islice(filter(None, _finished_chapters(world, until)), _MOST_RECALLED):
+        number, safe = scenes[0]["chapter"], [scene for scene in scenes if not secrecy.touches(scene["key"])]
         closing = next((scene["summary"] for scene in safe if scene["summary"] and scene["told"] < until), None)
-        if summary := (len(safe) == len(scenes) and scenes[0]["chapter_summary"]) or closing:
-            number = scenes[0]["chapter"]
+        if summary := (len(safe) == len(scenes) and chapter_summary(world.folder, world.story, number)) or closing:
             yield Line("before", f"Chapter {number}: {sentence(summary)}", order=told_of(number, 0) - 1)
 
 
-def arc_lines(world: World, until: int) -> Iterator[Line]:
+def arc_lines(world: World, secrecy: Secrecy, until: int) -> Iterator[Line]:
+    """An arc's summary, once all of it has happened; or else only its name."""
+    plan = world.story.plan
+
+    def name(scene: Row) -> str | None:
+        return arc.name if (arc := plan.arc_of(scene["chapter"])) else scene["arc"]
+
     chapters = (scenes[0] for scenes in _finished_chapters(world, until) if scenes)
-    for arc, grouped in groupby(chapters, key=lambda scene: scene["arc"]):
+    for named, grouped in islice(groupby(chapters, key=name), _MOST_RECALLED):
         numbers = [scene["chapter"] for scene in grouped]
-        if arc:
+        if (arc := plan.arc_of(numbers[0])) and arc.last < world.now["chapter"]:
+            scenes = (scene for scene in world.told if arc.first <= scene["chapter"] <= arc.last)
+            is_safe = all(scene["happened"] and not secrecy.touches(scene["key"]) for scene in scenes)
+            if is_safe and (summary := arc_summary(world.folder, world.story, arc)):
+                named, numbers = summary, [arc.last, arc.first][: len(set(arc.chapters))]
+        if named:
             span = f"Chapters {numbers[-1]} to {numbers[0]}" if len(numbers) > 1 else f"Chapter {numbers[0]}"
-            yield Line("before", f"{span}: {sentence(arc)}", order=told_of(numbers[-1], 0) - 2)
+            yield Line("before", f"{span}: {sentence(named)}", order=told_of(numbers[-1], 0) - 2)
 
 
 def surroundings(world: World, centre: list[str]) -> Iterator[Line]:
@@ -131,7 +168,7 @@ def journeys(world: World, place: str | None) -> Iterator[Line]:
         around.add(world.story.cast.ids[place])
         place = world.story.cast[place].inside
     for route in world.ask("routes"):
-        if around & {route["one"], route["other"]}:
+        if around & {route["one"], route["other"]} and (not route["scene"] or route["scene"] in world.happened):
             time = f"{route['hours'] * 60:g} minutes" if route["hours"] < 2 else f"{route['hours']:g} hours"
             yield Line(
                 "world", f"From {world.name(route['one'])} to {world.name(route['other'])} takes {time} or more."

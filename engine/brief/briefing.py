@@ -124,7 +124,7 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     budget.offer("", safe(background.scene_summaries(world, secrecy)), share=0.6, most=8, run=True)
     shown = sum(line.section == "before" for line in budget.lines)
     budget.offer("", safe(background.chapter_lines(world, secrecy, earliest_told())), share=0.5, most=12, run=True)
-    budget.offer("", safe(background.arc_lines(world, earliest_told())), share=0.4, most=8, run=True)
+    budget.offer("", safe(background.arc_lines(world, secrecy, earliest_told())), share=0.4, most=8, run=True)
     _add_the_named_dead(budget, world)
     budget.offer("routes", background.journeys(world, scene.where), share=0.3, most=4)
     budget.offer("places, lore and motifs", safe(background.surroundings(world, [*present, *others])), most=12)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 
 from storygraph.engine.graph.moments import BIBLE_TOLD, chapter_of, is_among
 from storygraph.engine.graph.store import Row
@@ -27,6 +28,10 @@ class World:
     @property
     def story(self) -> Story:
         return self._graph.story
+
+    @property
+    def folder(self) -> Path:
+        return self._graph.folder
 
     def ask(self, name: str, keys: Iterable[str] = ()) -> list[Row]:
         return self._graph.rows(f"context/{name}", now=self.now, keys=list(keys))

@@ -31,20 +31,27 @@ def choose_reader(models: Models, asked: Reader | None) -> Reader:
 
 
 def read_scene(
-    as_of: AbstractContextManager[World], scene: str, prose: str, old: SceneFacts, reader: Reader, models: Models
+    as_of: AbstractContextManager[World],
+    scene: str,
+    prose: str,
+    old: SceneFacts,
+    reader: Reader,
+    models: Models,
+    reading: Reading | None = None,
 ) -> Work[SceneFacts]:
-    """The scene's facts file after a new reading. `old` is what it holds now."""
+    """The scene's facts file after a new reading. `old` is what it holds now, and `reading` an answer already had."""
     by, page = RULES if reader == "rules" else models.name("reader"), Page(prose)
     yield Step("read", f"{scene}, by {'the rules reader' if by == RULES else by}")
     with as_of as world:
         story, dead = world.story, set(world.gone)
-        dossier = make_dossier(world, prose, authors_part(old)) if reader == "model" else None
+        dossier = make_dossier(world, prose, authors_part(old)) if reader == "model" and not reading else None
     ruled = _read_in_place(story, scene, prose)
-    if dossier is None:
+    if reader == "rules":
         return after_rules(old, ruled, prose, story.cast.ids)
-    system = render("read-system", settings=story.settings)
-    request = Request("reader", "read", system, render("read", dossier=dossier, prose=prose), scene)
-    reading = yield from models.ask(request, Reading, partial(require_quotes, page))
+    if reading is None:
+        system = render("read-system", settings=story.settings)
+        request = Request("reader", "read", system, render("read", dossier=dossier, prose=prose), scene)
+        reading = yield from models.ask(request, Reading, partial(require_quotes, page))
     sheet, dropped = sane(reading, story, page)
     for line in dropped:
         yield Notice(f"Sanity dropped {line}")

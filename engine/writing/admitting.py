@@ -1,6 +1,7 @@
 """A draft's way into the record: it is read, tried against the story, and committed with all that belongs to it."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from storygraph.engine.brief.world import world_at
 from storygraph.engine.continuity.findings import Finding, errors_in
@@ -20,6 +21,7 @@ from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.slots import Slot
 from storygraph.engine.record.story import Story, prose_digest
 from storygraph.engine.writing.drafts import Draft, Run
+from storygraph.engine.writing.reading_ahead import early_reading
 from storygraph.engine.writing.replacing import carried_over, displaced, with_setting
 from storygraph.engine.writing.tidying import flagged
 from storygraph.engine.writing.trial import new_findings, refresh_notes
@@ -70,7 +72,8 @@ def try_draft(draft: Draft, run: Run, reader: Reader, models: Models) -> Work[Tr
         if draft.is_read() and (sheet := draft.sheet()):
             break
         old = draft.sheet() or (carried_over if slot.written else _first_sheet)(slot, graph.story, prose)
-        sheet = yield from read_scene(world_at(graph, slot, old.entities), scene, prose, old, reader, models)
+        early = yield from early_reading(run, prose, graph.story)
+        sheet = yield from read_scene(world_at(graph, slot, old.entities), scene, prose, old, reader, models, early)
         if draft.sheet() in (None, old):
             sheet = sheet if run.edited else _with_flags(sheet, prose, graph)
             sheet = with_setting(sheet, slot) if slot.written else sheet
@@ -84,7 +87,7 @@ def try_draft(draft: Draft, run: Run, reader: Reader, models: Models) -> Work[Tr
     return Tried(graph, prose, sheet, files, findings)
 
 
-def admit(draft: Draft, run: Run, tried: Tried, models: Models) -> Work[Outcome]:
+def admit(draft: Draft, run: Run, tried: Tried, models: Models, export: bool = True) -> Work[Outcome]:
     slot, graph = draft.slot, tried.graph
     files: dict[str, str | None] = {**tried.files, draft.file: None, draft.facts_file: None}
     files[ATTRIBUTION] = _attribution(draft, run, tried.sheet)
@@ -102,9 +105,10 @@ def admit(draft: Draft, run: Run, tried: Tried, models: Models) -> Work[Outcome]
         files |= yield from displaced(graph, slot, run, tried.sheet)
     yield Step("commit", slot.file)
     commit(graph.folder, f"{'rewrite' if slot.written else 'write'} {slot.place} {slot.scene.id}", files)
-    run.saved = True
+    run.saved, run.early = True, None
     run.save(draft.folder)
-    yield from refresh_notes(graph.folder)
+    if export:
+        yield from refresh_notes(graph.folder)
     return _outcome(draft, tried, models, saved=True)
 
 
@@ -167,7 +171,6 @@ def _with_flags(sheet: SceneFacts, prose: str, graph: StoryGraph) -> SceneFacts:
 
 
 def _attribution(draft: Draft, run: Run, sheet: SceneFacts) -> str:
-    text = read_text(draft.folder, ATTRIBUTION).rstrip() or "# Attribution"
     reader = "the rules reader" if not sheet.read or sheet.read.by == RULES else sheet.read.by
     parts = [
         f"{'rewritten' if draft.slot.written else 'drafted'} by {run.writer}"
@@ -177,5 +180,11 @@ def _attribution(draft: Draft, run: Run, sheet: SceneFacts) -> str:
         run.rounds and f"repaired in {run.rounds} round{'s' * (run.rounds > 1)}",
         f"facts read by {reader}",
     ]
+    return attributed(draft.folder, draft.slot.place, draft.slot.scene.id, "; ".join(part for part in parts if part))
+
+
+def attributed(folder: Path, place: str, scene: str, work: str) -> str:
+    """ATTRIBUTION.md with one more line about a scene."""
+    text = read_text(folder, ATTRIBUTION).rstrip() or "# Attribution"
     heading = "" if _SCENES_HEADING in text else f"\n\n{_SCENES_HEADING}\n"
-    return f"{text}{heading}\n- {draft.slot.place} `{draft.slot.scene.id}`: {'; '.join(p for p in parts if p)}.\n"
+    return f"{text}{heading}\n- {place} `{scene}`: {work}.\n"

@@ -9,10 +9,12 @@ from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.models.calls import Models, Request
 from storygraph.engine.models.failures import CutOff
+from storygraph.engine.prompts.templates import render
 from storygraph.engine.record.loading import load_story
 from storygraph.engine.record.slots import Slot
-from storygraph.engine.record.story import prose_digest
+from storygraph.engine.record.story import Story, prose_digest
 from storygraph.engine.writing.admitting import Outcome, Tried, admit, try_draft, turn_away
+from storygraph.engine.writing.brainstorming import brainstorm, keep_approach
 from storygraph.engine.writing.drafts import Draft, Run
 from storygraph.engine.writing.repair import repair
 from storygraph.engine.writing.tidying import is_refusal, tidy
@@ -33,6 +35,9 @@ class Desk:
     brief: Briefer
     repair_brief: Briefer | None = None
     spares_others: bool = False  # a finding at another scene is reported, but is not repaired and does not block
+    brainstorms: bool = False
+    mends_warnings: bool = True
+    exports: bool = True  # structural/, after each scene
 
 
 def carry_on(graph: StoryGraph, draft: Draft, run: Run, desk: Desk) -> Work[Outcome]:
@@ -49,20 +54,37 @@ def carry_on(graph: StoryGraph, draft: Draft, run: Run, desk: Desk) -> Work[Outc
 
 def _draft(graph: StoryGraph, draft: Draft, run: Run, desk: Desk) -> Work[None]:
     models = desk.models
-    slot, writer = draft.slot, models.name("writer")
+    try_out = models.is_try_out("writer")
+    begin_draft(draft, run)
+    brief = desk.brief(graph, draft.slot, run.instruction, try_out)
+    yield Step("brief", f"{draft.slot.place} {draft.slot.scene.id}, about {brief.tokens:,} tokens")
+    if desk.brainstorms and not try_out and run.approach is None:
+        yield from keep_approach(draft, run, brainstorm(graph.story, brief, draft, run, models))
+    yield Step("draft", f"by {models.name('writer')}")
+    yield from keep_draft(graph.story, draft, run, models, ask_for_draft(brief, draft, run, models))
+
+
+def begin_draft(draft: Draft, run: Run) -> None:
     run.prose, run.edited, run.blocked, run.sound = None, False, False, None
+    run.blind, run.bridge, run.early = False, None, None
     run.save(draft.folder)
-    brief = desk.brief(graph, slot, run.instruction, models.is_try_out("writer"))
-    yield Step("brief", f"{slot.place} {slot.scene.id}, about {brief.tokens:,} tokens")
-    yield Step("draft", f"by {writer}")
-    request = Request("writer", "draft", brief.system, brief.prompt, slot.scene.id, run.take, brief.words)
+
+
+def ask_for_draft(brief: Brief, draft: Draft, run: Run, models: Models) -> Work[str]:
+    prompt = render("write-approach", brief=brief.prompt, approach=run.approach) if run.approach else brief.prompt
+    return models.write(Request("writer", "draft", brief.system, prompt, draft.slot.scene.id, run.take, brief.words))
+
+
+def keep_draft(story: Story, draft: Draft, run: Run, models: Models, answer: Work[str]) -> Work[None]:
+    """The guard: only a whole scene, without the remarks around it, becomes the draft."""
+    writer = models.name("writer")
     try:
-        reply = yield from models.write(request)
+        reply = yield from answer
     except CutOff as failure:
         if failure.partial.strip():
             raise ModelFailed(f"{failure} What came is in {draft.save_unfinished(failure.partial)}.") from None
         raise
-    prose = tidy(reply, graph.story)
+    prose = tidy(reply, story)
     if not prose or is_refusal(reply):
         # The reply is logged as good, so the same take would only replay it.
         run.attempt += 1
@@ -85,8 +107,8 @@ def _see_through(draft: Draft, run: Run, desk: Desk) -> Work[Outcome]:
         found = tried.findings
         if desk.spares_others:
             tried = replace(tried, findings=[finding for finding in found if finding.scene == draft.slot.scene.id])
-        if not tried.errors and (run.rounds or run.blocked or try_out or not tried.findings):
-            return (yield from admit(draft, run, replace(tried, findings=found), models))
+        if not tried.errors and (run.rounds or run.blocked or try_out or not (tried.findings and desk.mends_warnings)):
+            return (yield from admit(draft, run, replace(tried, findings=found), models, desk.exports))
         if run.blocked:
             yield Notice("That draft still has its error, so the scene is drafted afresh.")
             run.attempt, run.rounds = run.attempt + 1, 0

@@ -15,11 +15,20 @@ from storygraph.engine.record.slots import Slot
 from storygraph.engine.record.story import prose_digest
 from storygraph.engine.saving import write_bytes
 from storygraph.schema.facts import SceneFacts
+from storygraph.schema.replies import Reading
 
-_RUNS = "versions/runs"
+RUNS = "versions/runs"
 # No id has an underscore.
 UNPLANNED = "_unplanned"
 REWRITE = "_rewrite-"  # before the scene's id
+
+
+class EarlyReading(BaseModel, defer_build=True):
+    """A reading made while the chapter's earlier scenes were still drafts."""
+
+    prose: str  # digest of what was read
+    unrecorded: dict[str, str]  # those scenes, each with the digest of its draft
+    reading: Reading
 
 
 class Run(BaseModel, defer_build=True):
@@ -38,20 +47,22 @@ class Run(BaseModel, defer_build=True):
     blocked: bool = False
     saved: bool = False  # it is kept even so, since `undo` may bring the draft back
     sound: tuple[str, SceneFacts] | None = None  # the last version with no error, while its warnings are repaired
+    approach: str | None = None  # from a brainstorm
+    blind: bool = False  # drafted before the scene ahead of it had any prose
+    bridge: str | None = None  # what was put in front of a blind draft
+    early: EarlyReading | None = None
 
     @property
     def take(self) -> str:
         return f"{self.changes}.{self.attempt}"
 
     def save(self, folder: Path) -> None:
-        write_bytes(
-            folder / _RUNS / f"{self.name}.json", self.model_dump_json(exclude_defaults=True, indent=1).encode()
-        )
+        write_bytes(folder / RUNS / f"{self.name}.json", self.model_dump_json(exclude_defaults=True, indent=1).encode())
 
 
 def load_run(folder: Path, name: str) -> Run | None:
     try:
-        return Run.model_validate_json(read_bytes(folder, f"{_RUNS}/{name}.json") or b"")
+        return Run.model_validate_json(read_bytes(folder, f"{RUNS}/{name}.json") or b"")
     except ValidationError:
         return None
 
@@ -80,8 +91,9 @@ class Draft:
         sheet = self.sheet()
         return bool(sheet and sheet.read and sheet.read.prose == prose_digest(self.prose()))
 
-    def save_prose(self, prose: str) -> None:
-        self._keep(self.file)
+    def save_prose(self, prose: str, keep_earlier: bool = True) -> None:
+        if keep_earlier:
+            self._keep(self.file)
         write_bytes(self.folder / self.file, prose.encode())
 
     def save_sheet(self, sheet: SceneFacts, first_text: str = "") -> None:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 
 from storygraph.engine.brief.briefing import Brief
 from storygraph.engine.continuity.findings import Finding
@@ -14,8 +13,9 @@ from storygraph.engine.reading.merging import amended, authors_part, woven
 from storygraph.engine.reading.readers import RULES, sure_facts
 from storygraph.engine.reading.resolving import Resolver
 from storygraph.engine.reading.sanity import hold, sift
-from storygraph.engine.record.quotes import Page, Span
+from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.story import Scene, Story
+from storygraph.engine.writing.patching import patched
 from storygraph.schema.facts import Doubt, Fact, SceneFacts
 from storygraph.schema.replies import Repair
 from storygraph.schema.when import When
@@ -47,7 +47,7 @@ def repair(
             yield Notice(f"{findings[verdict.finding - 1].rule}, answered “{verdict.verdict}”: {verdict.why}")
     if any(verdict.verdict == "misread" for verdict in answer.verdicts):
         sheet = _corrected(story, scene, [entries[number] for number in answer.withdraw], answer)
-    return Mended(_patched(page, answer) if answer.patches else scene.prose, sheet)
+    return Mended(patched(page, answer.patches) if answer.patches else scene.prose, sheet)
 
 
 def _worded(entry: _Entry, story: Story) -> str:
@@ -59,50 +59,12 @@ def _worded(entry: _Entry, story: Story) -> str:
     return f"{entry.fact} ({fields}) «{entry.quote}»"
 
 
-def _spans(page: Page, answer: Repair) -> list[tuple[Span, str]]:
-    spans = []
-    for patch in answer.patches:
-        if not (span := page.find(patch.old)):
-            raise ValueError(f"“{patch.old}” is not in the scene. Copy `old` exactly.")
-        if page.find(patch.old, span.start + 1) != span:
-            raise ValueError(f"“{patch.old}” is in the scene more than once. Give more of the passage.")
-        spans.append((_with_marks(page.text, span, patch.old), patch.new))
-    return sorted(spans)
-
-
-def _with_marks(text: str, span: Span, old: str) -> Span:
-    """A match that ignored the style of a quotation mark must still replace the mark."""
-    start, end = span
-    marks = "\"'“”‘’«»「」*_"
-    if old[0] in marks and text[start] not in marks and start and text[start - 1] in marks:
-        start -= 1
-    if old[-1] in marks and text[end - 1] not in marks and text[end : end + 1] in tuple(marks):
-        end += 1
-    return Span(start, end)
-
-
 def _require_fit(page: Page, entries: dict[int, _Entry], answer: Repair) -> None:
     if unknown := set(answer.withdraw) - entries.keys():
         raise ValueError(f"There is no fact numbered {min(unknown)} to withdraw.")
     if any(verdict.verdict == "patch" for verdict in answer.verdicts) and not answer.patches:
         raise ValueError("A verdict is `patch`, but `patches` is empty.")
-    spans = [span for span, _ in _spans(page, answer)]
-    if any(one.end > other.start for one, other in pairwise(spans)):
-        raise ValueError("Two patches overlap. Join them into one.")
-    if not _patched(page, answer).strip():
-        raise ValueError("The patches leave nothing of the scene.")
-
-
-def _patched(page: Page, answer: Repair) -> str:
-    text = page.text
-    for (start, end), new in reversed(_spans(page, answer)):
-        before, after = text[:start], text[end:]
-        if not new:
-            # Of the white space on the two sides of a cut, the larger break stays.
-            gaps = before[len(before.rstrip()) :], after[: len(after) - len(after.lstrip())]
-            before, new, after = before.rstrip(), max(gaps, key=lambda gap: (gap.count("\n"), len(gap))), after.lstrip()
-        text = before + new + after
-    return text.strip() + "\n"
+    patched(page, answer.patches)
 
 
 def _corrected(story: Story, scene: Scene, withdrawn: list[_Entry], answer: Repair) -> SceneFacts:

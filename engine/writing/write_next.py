@@ -13,10 +13,12 @@ from storygraph.engine.continuity.planned import made_sound, plan_findings
 from storygraph.engine.events import Notice, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.models.calls import Models
+from storygraph.engine.models.terms import Terms
 from storygraph.engine.planning.next_scene import plan_next_scene
 from storygraph.engine.reading.readers import choose_reader
 from storygraph.engine.record.changes import changes_made
 from storygraph.engine.record.folder import PLAN
+from storygraph.engine.record.loading import load_settings
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.slots import Slot, next_planned
 from storygraph.engine.record.story import Story
@@ -28,47 +30,63 @@ from storygraph.schema.settings import Reader
 
 
 def write_next(
-    folder: Path, instruction: str = "", model: str | None = None, reader: Reader | None = None
+    folder: Path,
+    instruction: str = "",
+    model: str | None = None,
+    reader: Reader | None = None,
+    terms: Terms | None = None,
 ) -> Work[Outcome]:
     """An error that repair cannot mend leaves the draft under `drafts/`, and the outcome not `saved`.
 
     An error in the plan stops the run before there is a draft, and the outcome's `file` is then the plan.
     """
     with sole_writer(folder):
-        graph = open_graph(folder)
-        models = Models(folder, graph.story.settings, model)
-        reader = choose_reader(models, reader)
-        if models.is_try_out("writer"):
-            reading = ", and the rules reader finds only who acts and plain deaths" if reader == "rules" else ""
-            yield Notice(f"{models.name('writer')} is a try-out: it drafts a short, rough scene{reading}.")
-        graph = yield from catch_up(graph, models, reader)
-        run = _run_for(graph, instruction.encode(errors="replace").decode().strip())
-        if run.instruction and not instruction.strip():
-            yield Notice(f"Going on with the earlier instruction: {run.instruction}")
-        # A broken rule of the story's own would otherwise be met only in the trial, with the draft paid for.
-        ConstraintChecker(graph).require_sound_rules()
-        if run.slot and run.name != UNPLANNED and not (run.prose and Draft(folder, run.slot).prose().strip()):
-            findings = plan_findings(graph, [run.slot])
-            if errors_in(findings):
-                return Outcome(run.slot.scene.id, PLAN, False, 0, 0, 0, "", models.calls_made, findings)
-            for finding in findings:
-                yield Notice(f"In the plan, {finding.severity} {finding.rule}: {finding.message}")
-        if run.slot is None:
-            run.save(folder)
-            made_up = yield from plan_next_scene(graph, models, run.instruction, run.take)
-            run.slot, dropped = made_sound(graph, made_up)
-            yield from (Notice(sentence) for sentence in dropped)
-            yield Notice(f"Planned {run.slot.place} {run.slot.scene.id}. {run.slot.scene.goal}".strip())
-        return (yield from carry_on(graph, Draft(folder, run.slot), run, Desk(models, reader, _brief)))
+        return (yield from write_next_with(Models(folder, load_settings(folder), model, terms), instruction, reader))
 
 
-def _brief(graph: StoryGraph, slot: Slot, instruction: str, try_out: bool) -> Brief:
+def write_next_with(models: Models, instruction: str = "", reader: Reader | None = None) -> Work[Outcome]:
+    """The caller is the `sole_writer`."""
+    graph, reader = open_graph(models.folder), choose_reader(models, reader)
+    yield from warn_of_try_out(models, reader)
+    graph = yield from catch_up(graph, models, reader)
+    return (yield from write_scene(graph, Desk(models, reader, plain_brief), instruction))
+
+
+def write_scene(graph: StoryGraph, desk: Desk, instruction: str = "") -> Work[Outcome]:
+    """The next scene, for a caller that is the `sole_writer` and has had the story's edits read."""
+    folder, models = graph.folder, desk.models
+    run = run_for(graph, next_planned(graph.story), instruction.encode(errors="replace").decode().strip())
+    if run.instruction and not instruction.strip():
+        yield Notice(f"Going on with the earlier instruction: {run.instruction}")
+    # A broken rule of the story's own would otherwise be met only in the trial, with the draft paid for.
+    ConstraintChecker(graph).require_sound_rules()
+    if run.slot and run.name != UNPLANNED and not (run.prose and Draft(folder, run.slot).prose().strip()):
+        findings = plan_findings(graph, [run.slot])
+        if errors_in(findings):
+            return Outcome(run.slot.scene.id, PLAN, False, 0, 0, 0, "", models.calls_made, findings)
+        for finding in findings:
+            yield Notice(f"In the plan, {finding.severity} {finding.rule}: {finding.message}")
+    if run.slot is None:
+        run.save(folder)
+        made_up = yield from plan_next_scene(graph, models, run.instruction, run.take)
+        run.slot, dropped = made_sound(graph, made_up)
+        yield from (Notice(sentence) for sentence in dropped)
+        yield Notice(f"Planned {run.slot.place} {run.slot.scene.id}. {run.slot.scene.goal}".strip())
+    return (yield from carry_on(graph, Draft(folder, run.slot), run, desk))
+
+
+def warn_of_try_out(models: Models, reader: Reader) -> Work[None]:
+    if models.is_try_out("writer"):
+        reading = ", and the rules reader finds only who acts and plain deaths" if reader == "rules" else ""
+        yield Notice(f"{models.name('writer')} is a try-out: it drafts a short, rough scene{reading}.")
+
+
+def plain_brief(graph: StoryGraph, slot: Slot, instruction: str, try_out: bool) -> Brief:
     return make_brief(graph, slot, instruction, try_out=try_out)
 
 
-def _run_for(graph: StoryGraph, instruction: str) -> Run:
+def run_for(graph: StoryGraph, planned: Slot | None, instruction: str = "") -> Run:
     """The run that was under way, if it is for this plan and this instruction; or else a new one."""
-    planned = next_planned(graph.story)
     name = planned.scene.id if planned else UNPLANNED
     last = load_run(graph.folder, name)
     if last and not last.saved and instruction in ("", last.instruction):

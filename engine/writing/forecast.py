@@ -1,0 +1,89 @@
+"""How far a run will go, and how many calls that is likely to take."""
+
+import math
+from dataclasses import dataclass
+
+from storygraph.engine.models.calls import Models
+from storygraph.engine.planning.structures import last_written, measure_of
+from storygraph.engine.record.changes import current_files
+from storygraph.engine.record.loading import load_story
+from storygraph.engine.record.slots import next_planned
+from storygraph.engine.record.story import Story
+from storygraph.engine.writing.closing import owed_reviews
+from storygraph.schema.settings import Preset, Reader
+
+# To detail some chapters, and to have them checked for plausibility.
+_CALLS_TO_PLAN = 2
+
+
+@dataclass(frozen=True)
+class LikelyCalls:
+    """For a run that meets no fault. A draft or an answer that is already there makes it fewer."""
+
+    last: int  # the chapter after which the run stops
+    scenes: int
+    by_purpose: dict[str, int]
+
+    @property
+    def total(self) -> int:
+        return sum(self.by_purpose.values())
+
+    @property
+    def sentence(self) -> str:
+        parts = ", ".join(f"{count:,} to {purpose}" for purpose, count in self.by_purpose.items())
+        return (
+            f"Up to the end of chapter {self.last}: {self.scenes:,} scene{'s' * (self.scenes != 1)}, and about "
+            f"{self.total:,} model call{'s' * (self.total != 1)} ({parts}). Repairs and revisions add to that."
+        )
+
+
+def likely_calls(
+    models: Models, to: int | None, one: bool, preset: Preset, reader: Reader, brainstorm: bool, outlined: bool = False
+) -> LikelyCalls:
+    """`outlined` counts a book that has no plan yet as if it had."""
+    folder, story = models.folder, load_story(current_files(models.folder))
+    owed = owed_reviews(folder, story) if is_reviewed(models, preset) else []
+    last = measure.last if outlined else _last_chapter(story, to, one, owed, measure_of(folder, story).last)
+    measure, try_out = measure_of(folder, story, last), models.is_try_out("writer")
+    planned = {
+        chapter.number: count
+        for chapter in story.plan.chapters
+        if chapter.number <= last and (count := sum(scene.id not in story.scenes for scene in chapter.scenes))
+    }
+    # A plan by hand is added to only at its end, and one with arcs is kept in detail a chapter ahead of the writing.
+    first = max([last_written(story), *(() if story.plan.arcs else planned)]) + 1
+    end = 0 if models.is_try_out("planner") else min(last + bool(story.plan.arcs), measure.last)
+    to_plan = set(range(first, end + 1)) - {chapter.number for chapter in story.plan.chapters if chapter.scenes}
+    undetailed = {number for number in to_plan if number <= last}
+    scenes, chapters = sum(planned.values()) + len(undetailed) * measure.scenes, len(planned) + len(undetailed)
+    calls = {
+        "plan": _CALLS_TO_PLAN * math.ceil(len(to_plan) / measure.at_once) + (not story.plan.arcs)
+        if to_plan and scenes
+        else 0,
+        "brainstorm": scenes * (brainstorm and not try_out),
+        "draft": scenes,
+        "bridge": (scenes - chapters) * (preset == "fast" and not try_out),
+        "read": scenes * (reader == "model"),
+        "review": (chapters + sum(chapter <= last for chapter in owed)) * is_reviewed(models, preset),
+    }
+    return LikelyCalls(last, scenes, {purpose: count for purpose, count in calls.items() if count})
+
+
+def is_reviewed(models: Models, preset: Preset) -> bool:
+    return preset != "fast" and not models.is_try_out("critic")
+
+
+def _last_chapter(story: Story, to: int | None, one: bool, owed: list[int], end: int) -> int:
+    """Fixed as the run begins, so that a serial which plans ahead as it goes still stops."""
+    if one:
+        # The same command, given again after a stop in the review, is still about that chapter.
+        if last_written(story) in owed:
+            return last_written(story)
+        following = last_written(story) + 1
+        return slot.chapter if (slot := next_planned(story)) else following
+    if to is not None:
+        return to
+    planned = [chapter.number for chapter in story.plan.chapters]
+    # A plan by hand is the whole book, unless story.toml asks for more.
+    is_open = story.plan.arcs or story.settings.book.chapters or not (story.scenes or planned)
+    return max(last_written(story), *planned, end if is_open else 0)
