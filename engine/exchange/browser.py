@@ -9,12 +9,10 @@ from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
-from storygraph.engine.continuity.rules import built_in_rules
 from storygraph.engine.errors import BadInput, GraphFailed
-from storygraph.engine.exchange.favourites import saved_queries
+from storygraph.engine.exchange.favourites import post_findings, saved_queries
 from storygraph.engine.graph.address import DEFAULT_URI, Address, neo4j_address
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
-from storygraph.engine.record.loading import load_waivers
 from storygraph.engine.saving import write_bytes
 
 # Not under .storygraph/, which a file manager hides: these two are dragged into Browser.
@@ -38,6 +36,7 @@ def prepare_visit(folder: Path, working_folder: Path) -> Visit:
     address = named or _default_address(folder, working_folder)
     _knock(address)
     graph = open_graph(folder, address)
+    post_findings(graph)
     _save(folder, STYLE, (files("storygraph.cypher") / "browser" / "style.grass").read_bytes())
     _save(folder, QUERIES, _favourites(graph))
     if not (folder / "browser/.gitignore").exists():
@@ -99,7 +98,7 @@ def _favourites(graph: StoryGraph) -> bytes:
     title = " ".join(re.sub(r"[\x00-\x1f/\\:]", " ", graph.story.settings.title).split())
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for saved in saved_queries(graph.scope, built_in_rules(), load_waivers(graph.files)):
+        for saved in saved_queries(graph.scope):
             archive.writestr(zipfile.ZipInfo(f"{title[:60]} ({graph.scope[:4]})/{saved.name}.cypher"), saved.cypher)
     return packed.getvalue()
 

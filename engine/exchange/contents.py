@@ -15,7 +15,7 @@ from storygraph.schema.graph import EDGES, NODES, Story
 Sort: TypeAlias = Any
 
 # What the projection keeps for its own use. It differs from one folder, store or version to the next.
-_BOOKKEEPING = ("uid", "story", "digest", "owner", "files", "program")
+_BOOKKEEPING = ("uid", "story", "digest", "owner", "files", "program", "findings", "cited", "findings_of")
 
 
 @dataclass(frozen=True, eq=False, slots=True)

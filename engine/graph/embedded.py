@@ -43,6 +43,9 @@ class EmbeddedStore:
             raise BadInput(f"The query failed: {error}") from None
         return [{column: _plain(value) for column, value in row.items()} for row in rows]
 
+    def annotate(self, cypher: str, parameters: dict[str, Any]) -> None:
+        self.run(cypher, parameters)
+
     def is_untouched(self) -> bool:
         return True
 

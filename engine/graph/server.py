@@ -86,6 +86,12 @@ class Neo4jStore:
                     raise
                 raise BadInput(f"The query failed: {error.message}".replace('"EXPLAIN"\n', "")) from None
 
+    def annotate(self, cypher: str, parameters: dict[str, Any]) -> None:
+        untouched = self.is_untouched()
+        self._write(lambda run: run(cypher, parameters))
+        if untouched:
+            self._vouch()
+
     def is_untouched(self) -> bool:
         with suppress(OSError):
             return self._seen.read_bytes() == self._latest()
@@ -107,8 +113,7 @@ class Neo4jStore:
         if not (trusted := trusted and self.is_untouched()):
             self._install_schema()
         self._write(work)
-        with suppress(OSError):
-            write_bytes(self._seen, self._latest())
+        self._vouch()
 
     @contextmanager
     def trial(self, scope: str) -> Iterator[Run]:
@@ -131,6 +136,10 @@ class Neo4jStore:
         while removed := self._write(lambda run: run(cypher, {"story": scope}))[0]["removed"]:
             total += removed
         return total
+
+    def _vouch(self) -> None:
+        with suppress(OSError):
+            write_bytes(self._seen, self._latest())
 
     def _latest(self) -> bytes:
         self.run("RETURN 1", {})

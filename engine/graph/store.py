@@ -22,6 +22,9 @@ class Store(Protocol):
     def run_read_only(self, cypher: str, parameters: dict[str, Any], seconds: float = QUERY_SECONDS) -> list[Row]:
         """A query of the author's, whose failure is bad input and no fault of the store."""
 
+    def annotate(self, cypher: str, parameters: dict[str, Any]) -> None:
+        """One of our own writes, which leaves the projection as it is."""
+
     def is_untouched(self) -> bool:
         """Whether nothing else can have written to the store since this story last did."""
 

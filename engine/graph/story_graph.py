@@ -54,6 +54,10 @@ class StoryGraph:
         """Run `cypher/NAME.cypher`."""
         return self.run(query(name), **parameters)
 
+    def annotate(self, name: str, **parameters: Any) -> None:
+        """Run `cypher/NAME.cypher`, which writes something that is no part of the projection."""
+        self._store.annotate(query(name), {"story": self.scope, **parameters})
+
     def ask(self, cypher: str, seconds: float = QUERY_SECONDS) -> list[Row]:
         """Run an author's query, which may only read the graph."""
         if re.search(r"\bLOAD\s+CSV\b", masked(cypher), re.IGNORECASE):

@@ -5,15 +5,13 @@ import pytest
 from stories import fact, lay_out, put, scene
 
 from storygraph.engine.continuity.checker import ConstraintChecker
-from storygraph.engine.continuity.rules import Rule, built_in_rules
-from storygraph.engine.exchange.favourites import saved_queries
+from storygraph.engine.exchange.favourites import post_findings, saved_queries
 from storygraph.engine.graph.queries import expand, masked
 from storygraph.engine.graph.story_graph import open_graph
-from storygraph.engine.record.loading import load_waivers
 from storygraph.engine.writing.demo import copy_example, plant_slip
 from storygraph.schema.graph import EDGES, NODES
 
-SAVED = saved_queries("sample", built_in_rules())
+SAVED = saved_queries("sample")
 ENGAGED = ("Nance Garrod", "Cyril Peck")
 
 
@@ -24,12 +22,14 @@ def example(tmp_path_factory):
     for folder in folders:
         copy_example(folder)
         plant_slip(folder)
-    return open_graph(folders[0])
+    open_graph(folders[1])
+    post_findings(graph := open_graph(folders[0]))
+    return graph
 
 
-def answer(graph, name, choice=None, rules=None):
+def answer(graph, name, choice=None):
     """The rows of a saved query as Browser would run it, with `choice` typed into its line to edit."""
-    saved = saved_queries(graph.scope, rules or built_in_rules(), load_waivers(graph.files))
+    saved = saved_queries(graph.scope)
     cypher = next(one.cypher for one in saved if one.name == name)
     if choice is not None:
         cypher = re.sub(r"\nWITH (?:''|null) AS", f"\nWITH {choice!r} AS", cypher, count=1)
@@ -126,6 +126,7 @@ def test_the_findings_are_those_of_check(tmp_path):
     odd = {"rule": "x'] RETURN 1 // $story \\u0027 <place>", "scene": "two"}
     put(tmp_path, "waivers.yaml", [{"rule": "dead-character", "scene": "three"}, odd])
     graph = open_graph(tmp_path)
+    post_findings(graph)
     findings = ConstraintChecker(graph).findings()
     assert len({finding.rule for finding in findings}) >= 4
 
@@ -137,12 +138,11 @@ def test_the_findings_are_those_of_check(tmp_path):
     assert [row["rule"] for row in answer(graph, "findings", "dead")] == ["error\ndead-character"]
 
 
-def test_a_new_rule_needs_no_change_here(example):
-    cypher = """MATCH (who:Character)-[death:DIES_IN]->() WHERE who.story = $story
-        RETURN death.scene AS scene, who.key AS cause, who.name AS name, 3 AS times, [cite(death)] AS evidence"""
-    rule = Rule("mourning", {"": ("warning", "{name}'s end in {0} is told {times} times.")}, "", expand(cypher))
-    (row,) = answer(example, "findings", rules=[rule])
-    assert row["finding"].startswith("Wilf Garrod's end in 1.2 (two-tons) is told 3 times.\n")
+def test_findings_from_before_an_edit_are_not_shown(tmp_path):
+    post_findings(open_graph(lay_out(tmp_path, scene("one", "dies cole"), scene("two", "acts cole"))))
+    put(tmp_path, "facts/two.yaml", "")
+    (row,) = answer(graph := open_graph(tmp_path), "findings")
+    assert (row["rule"].strip(), answer(graph, "findings-drawn")) == ("out of date", [])
 
 
 @pytest.mark.no_graph

@@ -87,7 +87,6 @@ def test_every_cypher_file_keeps_to_one_story():
     by_id |= {
         file.stem for file in (ROOT / "cypher/export").rglob("*.cypher") if "StorygraphExport" in file.read_text()
     }
-    by_id |= {"findings", "rule", "place"}  # they are filled in with the rules
     files = [file for file in (ROOT / "cypher").rglob("*.cypher") if file.stem not in by_id]
     assert files
     for file in files:
