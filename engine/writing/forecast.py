@@ -43,7 +43,8 @@ def likely_calls(
     """`outlined` counts a book that has no plan yet as if it had."""
     folder, story = models.folder, load_story(current_files(models.folder))
     owed = owed_reviews(folder, story) if is_reviewed(models, preset) else []
-    last = measure.last if outlined else _last_chapter(story, to, one, owed, measure_of(folder, story).last)
+    end = measure_of(folder, story).last
+    last = end if outlined else _last_chapter(story, to, one, owed, end)
     measure, try_out = measure_of(folder, story, last), models.is_try_out("writer")
     planned = {
         chapter.number: count
@@ -52,14 +53,13 @@ def likely_calls(
     }
     # A plan by hand is added to only at its end, and one with arcs is kept in detail a chapter ahead of the writing.
     first = max([last_written(story), *(() if story.plan.arcs else planned)]) + 1
-    end = 0 if models.is_try_out("planner") else min(last + bool(story.plan.arcs), measure.last)
-    to_plan = set(range(first, end + 1)) - {chapter.number for chapter in story.plan.chapters if chapter.scenes}
+    horizon = 0 if models.is_try_out("planner") else min(last + bool(story.plan.arcs), measure.last)
+    to_plan = set(range(first, horizon + 1)) - {chapter.number for chapter in story.plan.chapters if chapter.scenes}
     undetailed = {number for number in to_plan if number <= last}
     scenes, chapters = sum(planned.values()) + len(undetailed) * measure.scenes, len(planned) + len(undetailed)
+    planning = _CALLS_TO_PLAN * math.ceil(len(to_plan) / measure.at_once) + (not story.plan.arcs and not outlined)
     calls = {
-        "plan": _CALLS_TO_PLAN * math.ceil(len(to_plan) / measure.at_once) + (not story.plan.arcs)
-        if to_plan and scenes
-        else 0,
+        "plan": planning if to_plan and scenes else 0,
         "brainstorm": scenes * (brainstorm and not try_out),
         "draft": scenes,
         "bridge": (scenes - chapters) * (preset == "fast" and not try_out),
