@@ -77,7 +77,7 @@ def write_scene(graph: StoryGraph, desk: Desk, instruction: str = "") -> Work[Ou
 
 def warn_of_try_out(models: Models, reader: Reader) -> Work[None]:
     if models.is_try_out("writer"):
-        reading = ", and the rules reader finds only who acts and plain deaths" if reader == "rules" else ""
+        reading = ", and the rules reader finds only the plainest facts" if reader == "rules" else ""
         yield Notice(f"{models.name('writer')} is a try-out: it drafts a short, rough scene{reading}.")
 
 

@@ -50,7 +50,11 @@ def find_cast(proses: Sequence[str], known: Sequence[Entity], language: str, tak
         return cast
     settled = {entity.id: _forms_of(entity) for entity in known if entity.kind == "character"}
     forms = list(_unclaimed(forms_in(proses), cast, Names(known), settled))
-    trained.label([form for form in forms if form.words and not form.titles and not form.signs["speaks"]], proses)
+    # A name that is part of a longer one, or that is seen to speak or act, needs no second opinion.
+    parts = {word for form in forms if form.titles or len(form.words) > 1 for word in form.words}
+    plain = (form for form in forms if len(form.seen) > 1 and form.words and not form.titles)
+    unsure = [form for form in plain if not form.signs["speaks"] and not form.signs["does"]]
+    trained.label([form for form in unsure if len(form.words) > 1 or form.words[0] not in parts], proses)
     borne = {title for form in forms if form.words for title in form.titles}
     # "The Hatter" is somebody. "The Professor" is too, unless it is short for a name.
     roles = [form for form in forms if _is_role(form) and (form.words or borne.isdisjoint(form.titles))]
@@ -127,11 +131,13 @@ def _is_place(form: Form) -> bool:
         return form.words[0] not in lists["given"] or signs["in"] + signs["at"] > 0
     if form.words[0] in lists["given"] or form.words[-1] in lists["places"] or total < 2:
         return False
-    if signs["person"] or signs["met"] > 0.1 * total:
+    if signs["met"] > 0.1 * total:
         return False
     placed = signs["in"] + signs["at"] + signs["bound"]
     often = placed >= 0.1 * total and placed - signs["bound"] + signs["to"] >= 0.45 * total
-    return bool(signs["place"] and placed + signs["to"]) or (signs["in"] + placed >= 2 + (total > 3) and often)
+    return bool(signs["place"] and placed + signs["to"] > signs["subject"] + signs["met"]) or (
+        signs["in"] + placed >= 2 + (total > 3) and often
+    )
 
 
 def _may_be_person(form: Form) -> bool:

@@ -27,7 +27,7 @@ def meant(scene: Sequence[Sentence], at: int, place: int, sexes: Sexes, reach: i
             who = sentence.people.get(name)
             if who is None or sexes.get(who) in (sex, None):
                 found.add(who)
-                is_subject |= opens_clause(sentence, name)
+                is_subject |= opens_clause(sentence, name) and sentence.word(name + 1) != "'s"
         mixed |= any(SEX_OF.get(word, sex) != sex for word in sentence.words)
     who = found.pop() if is_subject and len(found) == 1 else None
     # A name of unknown sex may belong to the other pronoun.
