@@ -23,7 +23,8 @@ def _span(given: Any) -> Any:
     ends = [ends] if isinstance(ends, int) else ends
     if not isinstance(ends, list | tuple) or not ends:
         return given
-    if len(ends) > 2 and [*map(str, ends)] != [str(n) for n in range(int(ends[0]), int(ends[0]) + len(ends))]:
+    start = int(ends[0]) if str(ends[0]).isdecimal() else 0
+    if len(ends) > 2 and [*map(str, ends)] != [str(number) for number in range(start, start + len(ends))]:
         raise ValueError("an arc's `chapters` are its first and its last, such as [4, 9]")
     return ends[0], ends[-1]
 

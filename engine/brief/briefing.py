@@ -15,8 +15,10 @@ from storygraph.engine.languages import language_of
 from storygraph.engine.length import as_words, estimate_tokens
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.record.folder import POETICS, SETTINGS, read_text
+from storygraph.engine.record.links import ids_in
 from storygraph.engine.record.slots import Slot
 from storygraph.schema.facts import ACTORS
+from storygraph.schema.plan import MAX_TENSION
 
 # A try-out model reads about 25 tokens a second on two cores, and loses the thread of a long scene.
 TRY_OUT_TOKENS = 900
@@ -93,9 +95,10 @@ def _poetics_lines(text: str) -> Iterator[Line]:
 def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Line]:
     """Offer every line in its order of right to the budget. Returns those that no brief can do without."""
     scene, ids = slot.scene, world.story.cast.ids
-    named = world.named_in(f"{scene.goal}\n\n{instruction}")
+    named = world.named_in(f"{scene.goal}\n\n{slot.hook or ''}\n\n{instruction}")
     present = _present(world, slot, named)
-    reveals = [ids[secret] for secret in scene.reveals]
+    named = list(dict.fromkeys([*named, *(ids[key] for fact in scene.facts for key in ids_in(fact))]))
+    reveals = [ids[secret] for secret in scene.revealed]
     secrecy = Secrecy(world, present, reveals)
     setting = [ids[scene.where]] if scene.where else []
     spoken_of = (key for key in named if world.entities[key]["kind"] not in ("secret", "thread"))
@@ -107,7 +110,7 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     def earliest_told() -> int:
         return min((line.order for line in budget.lines if line.section == "before"), default=world.now["told"])
 
-    required = list(_task(world, slot, present, instruction))
+    required = list(_task(world, slot, present, instruction, secrecy))
     budget.require(required)
     budget.offer("people", safe(people.introductions(world, present, "cast")), share=0.5)
     budget.offer(
@@ -144,7 +147,7 @@ def _present(world: World, slot: Slot, named: list[str]) -> list[str]:
     return list(dict.fromkeys(planned + living)) or world.actors_in(next(last, ""))
 
 
-def _task(world: World, slot: Slot, present: list[str], instruction: str) -> Iterator[Line]:
+def _task(world: World, slot: Slot, present: list[str], instruction: str, secrecy: Secrecy) -> Iterator[Line]:
     scene, tense = slot.scene, world.now["tense"]
     parts = {
         "Premise": not world.told and world.story.settings.premise,
@@ -155,9 +158,22 @@ def _task(world: World, slot: Slot, present: list[str], instruction: str) -> Ite
         "Point of view": scene.pov and world.name(scene.pov),
         "On stage": present and people.listed(map(world.name, present)),
         "What happens": scene.goal or (not instruction and "carry the story on from where it stands"),
+        "It must come about on the page, in this order": "; ".join(_intended(world, slot, secrecy)),
+        "Tone": slot.tone,
+        "Tension": scene.tension and f"{scene.tension}, where 1 is at rest and {MAX_TENSION} is unbearable",
+        "It closes the chapter. Stop on this, with no reflection after it": slot.hook,
         "The author asks": instruction,
     }
     return (Line("task", f"{label}: {text}") for label, text in parts.items() if text)
+
+
+def _intended(world: World, slot: Slot, secrecy: Secrecy) -> Iterator[str]:
+    """That someone stays unaware of a secret is no reason to tell it to the writer."""
+    cast = world.story.cast
+    for fact in slot.scene.facts:
+        if fact.fact != "unaware" or cast.ids[fact.what or ""] not in secrecy.withheld:
+            notes = [fact.past and "earlier, and told here", fact.mode not in (None, "real") and f"only {fact.mode}"]
+            yield fact.sentence(cast.names) + "".join(f" ({note})" for note in notes if note)
 
 
 def _add_the_named_dead(budget: Budget, world: World) -> None:

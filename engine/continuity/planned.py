@@ -16,6 +16,12 @@ from storygraph.schema.plan import Plan
 
 # Any other rule could be answered by prose or facts that a plan does not have yet.
 CERTAIN = ("dead-character", "early-reveal", "impossible-travel", "timeline-paradox", "two-places")
+# These judge a plan that states its facts. On one that does not, they would only say how little it states.
+WITH_FACTS = (
+    *("age-mismatch", "already-held", "already-known", "kinship-paradox", "knowledge-leak", "object-destroyed"),
+    *("object-misplaced", "object-not-held", "revealed-twice", "strangers-twice", "thread-closed", "thread-overdue"),
+    *("title-shared", "trait-conflict"),
+)
 
 _Path = tuple[str | int, ...]
 
@@ -32,6 +38,13 @@ def planned_slots(story: Story) -> list[Slot]:
     return slots
 
 
+def supposed_files(story: Story, slots: Sequence[Slot]) -> dict[str, str]:
+    """The files that these scenes would have, with no prose, were they written just as planned."""
+    sheets = {facts_file(slot.scene.id): _supposed_sheet(slot, story) for slot in slots}
+    texts = {file: "\n".join(text for text, _ in sheet) for file, sheet in sheets.items()}
+    return {slot.file: "" for slot in slots} | texts
+
+
 def plan_findings(graph: StoryGraph, slots: Sequence[Slot]) -> list[Finding]:
     """What writing these scenes as planned would add, cited at the lines of the plan."""
     if not slots:
@@ -42,11 +55,9 @@ def plan_findings(graph: StoryGraph, slots: Sequence[Slot]) -> list[Finding]:
         for index, chapter in enumerate(plan.content.chapters)
         for place, scene in enumerate(chapter.scenes)
     }
-    files: dict[str, str] = {}
     lines: dict[str, list[int]] = {}  # for each line of a supposed file, the line of the plan that it comes from
     for slot in slots:
         entry, sheet = entries.get(slot.scene.id, ()), _supposed_sheet(slot, graph.story)
-        files[slot.file], files[facts_file(slot.scene.id)] = "", "\n".join(text for text, _ in sheet)
         lines[slot.file] = [plan.line(*entry)]
         lines[facts_file(slot.scene.id)] = [plan.line(*entry, *path) for _, path in sheet]
 
@@ -56,7 +67,8 @@ def plan_findings(graph: StoryGraph, slots: Sequence[Slot]) -> list[Finding]:
         return replace(item, file=PLAN, line=sources[min(item.line, len(sources)) - 1])
 
     remedy = f"Change the scene in {PLAN}, or the passage that it contradicts."
-    findings = ConstraintChecker(graph, CERTAIN).added_by(files)
+    rules = (*CERTAIN, *WITH_FACTS) if any(slot.scene.facts for slot in slots) else CERTAIN
+    findings = ConstraintChecker(graph, rules).added_by(supposed_files(graph.story, slots))
     return [replace(finding.citing(in_plan), remedy=remedy) for finding in findings]
 
 
@@ -88,7 +100,13 @@ def _supposed_sheet(slot: Slot, story: Story) -> list[tuple[str, _Path]]:
     actors: dict[str, _Path] = {who: ("cast", index) for index, who in enumerate(scene.cast)}
     if scene.pov:
         actors.setdefault(scene.pov, ("pov",))
-    facts = [({"fact": "acts", "who": who}, path) for who, path in actors.items()]
+    # The plan may say in what mode someone acts, or that they must first come back from the dead.
+    stated = {fact.who for fact in scene.facts if fact.fact in ("acts", "revives")}
+    facts: list[tuple[dict[str, Any], _Path]]
+    facts = [({"fact": "acts", "who": who}, path) for who, path in actors.items() if who not in stated]
+    # With no prose, a quote would make its fact stale.
+    for index, fact in enumerate(scene.facts):
+        facts.append(({key: value for key, value in fact.as_written().items() if key != "quote"}, ("facts", index)))
     facts += [({"fact": "revealed", "what": secret}, ("reveals", index)) for index, secret in enumerate(scene.reveals)]
     about = slot.blank_sheet(story).as_written()
     return [

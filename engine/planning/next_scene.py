@@ -34,7 +34,7 @@ def from_threads(graph: StoryGraph) -> Slot:
         thread = world.open_threads[0]
         cast = tuple(world.actors_in(thread["turn"]["scene"] or "")[:3])
         goal = f"This thread moves a step on: {world.name(thread['key'])}"
-    return at_the_end(story, PlannedScene(id=_free_id(story, thread["key"]), goal=goal, cast=cast))
+    return at_the_end(story, PlannedScene(id=free_id(story, thread["key"]), goal=goal, cast=cast))
 
 
 def plan_next_scene(graph: StoryGraph, models: Models, instruction: str, take: str) -> Work[Slot]:
@@ -55,7 +55,7 @@ def plan_next_scene(graph: StoryGraph, models: Models, instruction: str, take: s
         return tuple(dict.fromkeys(key for key in keys if key and story.cast[key].kind in kinds and key not in dead))
 
     scene = PlannedScene(
-        id=_free_id(story, answer.id),
+        id=free_id(story, answer.id),
         goal=" ".join(answer.goal.split()),
         pov=next(iter(known([answer.pov], ACTORS)), None),
         cast=known([answer.pov, *answer.cast], ACTORS),
@@ -74,12 +74,12 @@ def _require_goal(answer: NextScene) -> None:
 
 
 def _open_slot(story: Story) -> Slot:
-    return at_the_end(story, PlannedScene(id=_free_id(story, f"scene-{len(story.scenes) + 1}")))
+    return at_the_end(story, PlannedScene(id=free_id(story, f"scene-{len(story.scenes) + 1}")))
 
 
-def _free_id(story: Story, wanted: str) -> str:
+def free_id(story: Story, wanted: str, planned: Iterable[str] = ()) -> str:
     stem = to_id(wanted[:60]) or "scene"
-    taken = {*story.scenes, *story.cut, *(key for key in story.cast.ids if story.cast[key].kind == "event")}
+    taken = {*story.scenes, *story.cut, *planned, *(key for key in story.cast.ids if story.cast[key].kind == "event")}
     return next(key for key in (stem if n == 1 else f"{stem}-{n}" for n in count(1)) if key not in taken)
 
 
@@ -102,7 +102,9 @@ def _state(world: World) -> dict[str, list[str]]:
         return f"{key}: {sentence(world.name(key))} Known to {listed(world.knowers.get(key) or ['nobody'])}. {reader}"
 
     last = world.story.scenes[world.told[-1]["key"]].prose if world.told else ""
+    arc = world.story.plan.arc_of(world.now["chapter"])
     return {
+        "The arc, as it is planned": [f"Chapters {arc.first} to {arc.last}: {arc.goal}"] if arc and arc.goal else [],
         "The living": recent(*ACTORS),
         "The dead, who cannot be in the cast": [line.text for line in islice(the_dead(world, ()), _MOST)],
         "Places": recent("place"),

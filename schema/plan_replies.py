@@ -1,0 +1,86 @@
+"""What a model is asked for when it plans. Ids here are only guesses, and an empty string is "none"."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from storygraph.schema.facts import Mode
+from storygraph.schema.replies import Reply
+
+IntendedVerb = Literal[
+    "dies", "revives", "gets", "loses", "uses", "destroyed", "restored", "trait", "relates", "meets",
+    "learns", "acts_on", "unaware", "forgets", "revealed", "happens", "thread", "motif",
+]  # fmt: skip
+
+
+class DraftArc(Reply):
+    name: str
+    first: int
+    last: int
+    goal: str
+    tone: str
+    tension: list[int]
+    settles: list[str] = []
+
+
+class Outline(Reply):
+    arcs: list[DraftArc]
+
+
+class Newcomer(Reply):
+    id: str
+    kind: Literal["character", "place", "object", "group"]
+    name: str
+    description: str = ""
+
+
+class IntendedFact(Reply):
+    fact: IntendedVerb
+    who: str = ""
+    what: str = ""
+    to: str = ""
+    from_: str = Field(default="", alias="from")
+    as_: str = Field(default="", alias="as")
+    key: str = ""
+    value: str = ""
+    status: str = ""
+    mode: Mode = "real"
+    flags: list[Literal["past", "change", "ends", "shared"]] = []
+
+
+class DraftScene(Reply):
+    number: int | None = None
+    id: str
+    goal: str = ""
+    pov: str = ""
+    cast: list[str] = []
+    where: str = ""
+    tense: Literal["present", "flashback", "flashforward"] = "present"
+    days: int | None = None
+    time: str = ""
+    tension: int | None = None
+    weight: int = 2
+    facts: list[IntendedFact] = []
+
+
+class DraftChapter(Reply):
+    number: int
+    title: str = ""
+    goal: str = ""
+    scenes: list[DraftScene]
+    hook: str = ""
+
+
+class DraftChapters(Reply):
+    new: list[Newcomer] = []
+    chapters: list[DraftChapter]
+
+
+class Objection(Reply):
+    chapter: int
+    problem: str
+    remedy: str = ""
+
+
+class Plausibility(Reply):
+    objections: list[Objection]
