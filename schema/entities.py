@@ -57,3 +57,4 @@ class Entity(Declaration):
 class Route(Part):
     between: tuple[Id, Id]
     hours: Annotated[float, Field(ge=0)]
+    quote: str | None = None

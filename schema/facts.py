@@ -192,6 +192,7 @@ class SceneFacts(Part):
     by: Id | None = None
     summary: str | None = None
     entities: _Declarations = ()
+    routes: tuple[Route, ...] = ()
     facts: _Facts = ()
     doubts: tuple[Doubt, ...] = ()
     held: tuple[HeldFact, ...] = ()

@@ -85,10 +85,13 @@ class _Projected(_Scoped):
 
 
 class Story(_Scoped):
-    """The story as a whole, and which files and program its graph was made from."""
+    """The story as a whole, and which files and program its graph was made from. `browse` adds its findings."""
 
     files = StringProperty(required=True)
     program = StringProperty(required=True)
+    findings = ArrayProperty(StringProperty())
+    cited = ArrayProperty(StringProperty())
+    findings_of = StringProperty()
 
 
 class Chapter(_Projected):
@@ -269,6 +272,7 @@ class Place(Entity):
         "The least travel time between the two, either way.",
         Edge,
         hours=FloatProperty(required=True),
+        scene=StringProperty(),
         file=_text(),
         line=IntegerProperty(required=True),
     )

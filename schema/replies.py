@@ -27,7 +27,15 @@ class ReadEntity(Reply):
     name: str
     aliases: list[str] = []
     description: str = ""
+    inside: str = ""
     known_by: list[str] = []
+
+
+class ReadRoute(Reply):
+    from_: str = Field(alias="from")
+    to: str
+    hours: float
+    quote: str
 
 
 class ReadFact(Reply):
@@ -69,6 +77,7 @@ class Reading(Reply):
     when: ReadWhen = ReadWhen()
     mode: Mode = "real"
     entities: list[ReadEntity] = []
+    routes: list[ReadRoute] = []
     facts: list[ReadFact]
     doubts: list[ReadDoubt] = []
 

@@ -1,6 +1,8 @@
 // impossible-travel
 // Someone acts too soon after, or before, acting at a route's other end in a scene told before.
-// error: {who} is at {here} here, and at {there} in {1}, but the journey takes {hours} hours and there is less time.
+// It is a warning if the route is a scene's, which may not have given the quickest way.
+// error bible: {who} is at {here} here, and at {there} in {1}, but the journey takes {hours} hours and there is less time.
+// warning told: {who} is at {here} here, and at {there} in {1}, but the journey takes {hours} hours and there is less time.
 // remedy: Correct the `when` of one of the scenes, or the route's hours.
 MATCH (one:Place)-[route:ROUTE]->(far:Place)
 WHERE one.story = $story AND route.hours > 0
@@ -36,6 +38,7 @@ MATCH (who)-[other:ACTS_IN]->()
 WHERE other.owner = there.id AND on_the_spot(who, other)
 RETURN act.scene AS scene, who.key AS cause, who.name AS who, here.name AS here, there.name AS there,
   CASE WHEN least % 60 = 0 THEN toString(toInteger(least / 60)) ELSE toString(least / 60) END AS hours,
+  CASE WHEN file = 'bible.yaml' THEN 'bible' ELSE 'told' END AS variant,
   [cite(act), cite(other), {scene: null, file: file, line: line, quote: null, told: -1, says: 'the route'}] AS evidence,
   [act.told, -other.told, line] AS rank
 

@@ -98,7 +98,7 @@ class _Projection:
         node.properties |= {name: value for name, value in clocks.items() if name != "instant"}
         for index, route in enumerate(bible.content.routes):
             one, other = (self.address[place] for place in route.between)
-            where = {"file": bible.file, "line": bible.line("routes", index)}
+            where = {"scene": None, "file": bible.file, "line": bible.line("routes", index)}
             node.edges.append(Edge("ROUTE", one, other, {"hours": route.hours, **where}))
         time, roll = SceneTime(*moment, moment[0]), Roll(self.address, self.cast.names, self.story.settings.language)
         node.edges += (edge for passage in self.passages[None] for edge in fact_edges(passage, time, roll))

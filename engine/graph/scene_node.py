@@ -64,12 +64,21 @@ def scene_node(scene: Scene, passages: list[Passage], bearings: Bearings) -> Who
         if named:
             node.edges.append(Edge(edge_type, address, roll.addresses[named], {}))
     node.edges += (edge for passage in passages for edge in fact_edges(passage, time, roll))
+    node.edges += _routes(scene, roll)
     node.edges += _doubts(scene, bearings.doubted, told)
     where = {"scene": scene.id, "file": scene.file, "told": told}
     node.edges += (Edge(kind, address, Address(*end), found | where) for kind, end, found in bearings.slips)
     for blemish in blemishes(scene.prose):
         node.edges.append(Edge("MARRED", address, address, blemish._asdict() | where | {"says": "the passage"}))
     return node
+
+
+def _routes(scene: Scene, roll: Roll) -> Iterator[Edge]:
+    for index, route in enumerate(scene.facts.routes):
+        if scene.sheet and (not route.quote or Page(scene.prose).find(route.quote)):
+            one, other = (roll.addresses[place] for place in route.between)
+            where = cited(Origin(scene.id, scene.sheet.file, scene.sheet.line("routes", index)))
+            yield Edge("ROUTE", one, other, {"hours": route.hours, **where})
 
 
 def _doubts(scene: Scene, doubted: list[str], told: int) -> Iterator[Edge]:

@@ -17,7 +17,7 @@ _HEADER = ("when", "where", "pov", "mode", "summary")
 def marked(sheet: SceneFacts) -> list[str]:
     """The mark of each thing in the sheet, in order."""
     header = [mark(value, key) for key in _HEADER if (value := getattr(sheet, key)) and value != "real"]
-    entries = [mark(entry) for entry in (*sheet.entities, *sheet.facts, *sheet.doubts)]
+    entries = [mark(entry) for entry in (*sheet.entities, *sheet.routes, *sheet.facts, *sheet.doubts)]
     return [*header, *entries, *(mark(released(held), "held") for held in sheet.held)]
 
 
@@ -46,6 +46,7 @@ def authors_part(sheet: SceneFacts) -> SceneFacts:
         **fields,
         by=sheet.by,
         entities=sheet.entities,
+        routes=tuple(route for route in sheet.routes if mark(route) not in marks),
         facts=tuple(fact for fact in sheet.facts if mark(fact) not in marks),
         doubts=tuple(doubt for doubt in sheet.doubts if mark(doubt) not in marks),
         dropped=sheet.dropped,
@@ -77,6 +78,7 @@ def merged(old: SceneFacts, new: SceneFacts, by: str, prose: str, ids: Mapping[s
     still_held = [held for held in old.held if held.quote and page.find(held.quote)]
     waiting = {released(held): held for held in (*new.held, *still_held)}
     fresh = [fact for fact in new.facts if is_welcome(fact) and fact not in waiting]
+    settled = [{*route.between} for route in own.routes]
     sheet = SceneFacts(
         when=own.when or new.when,
         where=own.where or new.where,
@@ -85,6 +87,7 @@ def merged(old: SceneFacts, new: SceneFacts, by: str, prose: str, ids: Mapping[s
         by=own.by,
         summary=own.summary or new.summary,
         entities=tuple(dict.fromkeys((*own.entities, *new.entities))),
+        routes=(*own.routes, *(r for r in new.routes if mark(r) not in deleted and {*r.between} not in settled)),
         facts=tuple(woven(own.facts, fresh, page, _places(old, page))),
         doubts=tuple(dict.fromkeys((*own.doubts, *(doubt for doubt in new.doubts if mark(doubt) not in deleted)))),
         held=tuple(held for fact, held in waiting.items() if held in still_held or is_welcome(fact)),

@@ -23,8 +23,11 @@ class Resolver:
         self._new: dict[str, Declaration] = {}
         self._aliases: list[Declaration] = []
         self._used: set[str] = set()
-        secrets = [(entity, self._take(entity)) for entity in proposed]
-        for entity, key in secrets:
+        taken = [(entity, self._take(entity)) for entity in proposed]
+        for entity, key in taken:
+            around = self.id_of(entity.inside, ("place",)) if entity.kind == "place" else None
+            if key in self._new and around and key not in self.within(around):
+                self._new[key] = self._new[key].model_copy(update={"inside": around})
             knowers = [self.id_of(who, ACTORS) for who in entity.known_by]
             # A list with a knower missing would accuse that knower later.
             if key in self._new and entity.kind == "secret" and knowers and all(knowers):
@@ -36,6 +39,11 @@ class Resolver:
                 self._used.add(key)
                 return key
         return None
+
+    def within(self, place: str) -> list[str]:
+        """It, and every place around it."""
+        entry = self._new.get(place) or self._cast[place]
+        return [entry.id, *(self.within(entry.inside) if entry.inside else ())]
 
     def is_new(self, key: str | None) -> bool:
         return key in self._new

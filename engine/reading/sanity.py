@@ -4,7 +4,7 @@ What cannot be right is dropped. What might be right and would matter is held fo
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,7 +15,7 @@ from storygraph.engine.reading.quoting import true_quote
 from storygraph.engine.reading.resolving import Resolver
 from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.story import Story
-from storygraph.schema.entities import KINDS
+from storygraph.schema.entities import KINDS, Route
 from storygraph.schema.facts import ACTORS, FIELDS_OF, GRAMMAR, Doubt, Fact, HeldFact, Mode, SceneFacts
 from storygraph.schema.replies import ReadFact, Reading, ReadWhen
 from storygraph.schema.when import When
@@ -64,6 +64,7 @@ def sane(reading: Reading, story: Story, page: Page) -> tuple[SceneFacts, list[s
         else:
             sifted.dropped.append(f"a doubt whose quote is not in the prose: {doubt.note}")
     where, pov = resolver.id_of(reading.where, ("place",)), resolver.id_of(reading.pov, ACTORS)
+    routes = tuple(_routes(reading, story, resolver, page))
     sheet = SceneFacts(
         when=_when(reading.when, page),
         where=where,
@@ -71,11 +72,25 @@ def sane(reading: Reading, story: Story, page: Page) -> tuple[SceneFacts, list[s
         mode=reading.mode,
         summary=" ".join(reading.summary.split()) or None,
         entities=tuple(resolver.declarations()),
+        routes=routes,
         facts=tuple(_without_repeats(_in_fair_order(sifted.facts, page))),
         doubts=tuple(doubts),
         held=tuple(dict.fromkeys(sifted.held)),
     )
     return sheet, sifted.dropped
+
+
+def _routes(reading: Reading, story: Story, resolver: Resolver, page: Page) -> Iterator[Route]:
+    """A route that the bible gives stands, since a quicker one would excuse the very slip that it is there to catch."""
+    joined = [{story.cast.ids[place] for place in route.between} for route in story.bible.content.routes]
+    for read in reading.routes if reading.mode == "real" else ():
+        one, other = (resolver.id_of(end, ("place",)) for end in (read.from_, read.to))
+        quote = true_quote(page, read.quote)
+        if not (one and other and quote and 0 < read.hours < float("inf")) or {one, other} in joined:
+            continue
+        if one not in resolver.within(other) and other not in resolver.within(one):
+            joined.append({one, other})
+            yield Route(between=(one, other), hours=read.hours, quote=quote)
 
 
 def sift(proposed: Iterable[ReadFact], resolver: Resolver, page: Page, scene_mode: Mode) -> Sifted:

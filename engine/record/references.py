@@ -8,7 +8,7 @@ from storygraph.engine.errors import BadInput
 from storygraph.engine.record.cast import misfit
 from storygraph.engine.record.documents import Document, suggestion
 from storygraph.engine.record.story import Story
-from storygraph.schema.entities import KINDS
+from storygraph.schema.entities import KINDS, Route
 from storygraph.schema.facts import ACTORS, Fact, SceneFacts
 from storygraph.schema.plan import Plan
 from storygraph.schema.when import When
@@ -100,7 +100,11 @@ def _in_facts(facts: tuple[Fact, ...]) -> Iterator[_Reference]:
 
 def _in_bible(story: Story) -> Iterator[_Reference]:
     yield from _in_facts(story.bible.content.facts)
-    for index, route in enumerate(story.bible.content.routes):
+    yield from _in_routes(story.bible.content.routes)
+
+
+def _in_routes(routes: tuple[Route, ...]) -> Iterator[_Reference]:
+    for index, route in enumerate(routes):
         for place in route.between:
             yield ("routes", index, "between"), place, ("place",)
 
@@ -110,6 +114,7 @@ def _in_scene(sheet: SceneFacts) -> Iterator[_Reference]:
     yield ("where",), sheet.where, ("place",)
     yield ("pov",), sheet.pov, ACTORS
     yield ("by",), sheet.by, KINDS
+    yield from _in_routes(sheet.routes)
     yield from _in_facts(sheet.facts)
     for index, doubt in enumerate(sheet.doubts):
         yield ("doubts", index, "against"), doubt.against, KINDS

@@ -7,6 +7,7 @@ import pytest
 from stories import fact, lay_out, put, scene
 
 from storygraph.engine.errors import GraphFailed
+from storygraph.engine.exchange.favourites import post_findings
 from storygraph.engine.graph.story_graph import open_graph
 from storygraph.schema.facts import Verb
 from storygraph.schema.graph import EDGES, NODES
@@ -49,6 +50,8 @@ def graph(tmp_path):
     echoes = scene("c", entities=ENTITIES, prose="Rain. " * 50), scene("d", prose="Rain. " * 50, when={"time": "9:00"})
     plan = [{"number": 1, "title": "Water", "summary": "Floods.", "arc": "Spring"}]
     marred = scene("e", prose="Miss Quill sat down. They told Miss Quil that the\n")
+    marred["routes"] = [{"between": ["mill", "weir"], "hours": 1}]
+    marred["entities"] = [{"id": "ada", **dict.fromkeys(("backstory", "want", "conflict", "arc", "voice"), "Some.")}]
     lay_out(tmp_path, first, second, *echoes, marred, bible=["acts ada"], plan=plan)
     put(tmp_path, "bible.yaml", (tmp_path / "bible.yaml").read_text() + "routes: [{between: [mill, weir], hours: 2}]\n")
     return open_graph(tmp_path)
@@ -87,6 +90,7 @@ def test_the_story_uses_every_verb():
 
 
 def test_nodes_conform_and_nothing_is_declared_in_vain(graph):
+    post_findings(graph)
     seen, written = set(), set()
     for row in graph.run("MATCH (n) RETURN labels(n) AS labels, properties(n) AS stored"):
         seen.add(model := class_of(row["labels"]))
