@@ -14,15 +14,14 @@ from storygraph.engine.planning.enrolling import Enrolment
 from storygraph.engine.planning.plots import chosen_plot
 from storygraph.engine.planning.seed import seed_text
 from storygraph.engine.planning.standing import standing_bible, standing_cast
+from storygraph.engine.planning.structures import measure_of
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import BIBLE, PLOTS, POETICS, SETTINGS, read_text
 from storygraph.engine.record.story import Story
 from storygraph.schema.groundwork import DraftBible
-from storygraph.schema.settings import Settings
 
 _MOST_FINDINGS = 8
-_MOST_NAMES = 40
 
 
 @dataclass(frozen=True)
@@ -40,24 +39,26 @@ def build_bible(models: Models, instruction: str = "", again: bool = False) -> W
     graph = open_graph(folder)
     # A broken rule of the story's own would otherwise be met only once the answer is paid for.
     ConstraintChecker(graph).require_sound_rules()
-    story, chapters = graph.story, _chapters(models.settings, graph.story)
+    story = graph.story
     sources = {"The poetics": papers.paper_text(folder, POETICS), **_basis(folder, story), **standing_cast(folder)}
     yield Step("bible", f"by {models.name('planner')}")
-    kept = {entry.id for entry in standing_bible(folder, story).entities}
-    replaced = [entry for entry in story.bible.content.entities if entry.id not in kept][:_MOST_NAMES]
-    earlier = "\n".join(f"- {entry.name} ({entry.kind}). {entry.description or ''}".strip() for entry in replaced)
+    earlier = _last_version(folder, story, instruction)
     prompt = render("groundwork", task="Build the bible.", sources=sources, earlier=earlier, instruction=instruction)
-    system = papers.system_prompt(models, "bible", chapters=chapters)
+    system = papers.system_prompt(models, "bible")
     request = Request("planner", "bible", system, prompt, take=papers.take_of(folder, BIBLE))
     tries: list[_Built] = []
-    yield from models.ask(request, DraftBible, lambda answer: tries.append(_built(folder, answer, chapters)))
+    yield from models.ask(request, DraftBible, lambda answer: tries.append(_built(folder, answer)))
     yield from (Notice(f"In the bible, {mend}.") for mend in tries[-1].mended)
     return papers.save(folder, BIBLE, {BIBLE: tries[-1].text}, {BIBLE: f"{papers.BUILT} {models.name('planner')}"})
 
 
-def _chapters(settings: Settings, story: Story) -> int:
-    reached = [*(scene.chapter for scene in story.scenes.values()), *(one.number for one in story.plan.chapters)]
-    return settings.book.chapters or max([12, *reached])
+def _last_version(folder: Path, story: Story, instruction: str) -> str:
+    """Whole if it is to be revised, and in outline if it is only to be avoided."""
+    kept = {entry.id for entry in standing_bible(folder, story).entities}
+    replaced = [entry for entry in story.bible.content.entities if entry.id not in kept]
+    if replaced and instruction.strip():
+        return rewritten(story.bible.content, BIBLE).strip()
+    return "\n".join(f"- {entry.name} ({entry.kind}). {entry.description or ''}".strip() for entry in replaced)
 
 
 def _basis(folder: Path, story: Story) -> dict[str, str]:
@@ -70,12 +71,12 @@ def _basis(folder: Path, story: Story) -> dict[str, str]:
     return {}
 
 
-def _built(folder: Path, answer: DraftBible, chapters: int) -> _Built:
+def _built(folder: Path, answer: DraftBible) -> _Built:
     """The files are read afresh, as the author may have edited them while the model answered."""
     graph = open_graph(folder)
     text, standing = read_text(folder, BIBLE), standing_bible(folder, graph.story)
     around = graph.premised({BIBLE: rewritten(standing, BIBLE)}).story
-    enrolment = Enrolment(around, answer, chapters)
+    enrolment = Enrolment(around, answer, measure_of(folder, graph.story))
     # The starter's commented examples would give a second `entities` to whoever tried them.
     if text == (package_files("storygraph.engine.record") / "starter" / BIBLE).read_text(encoding="utf-8"):
         text = ""

@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any
 
 from storygraph.engine.planning.papers import plain
+from storygraph.engine.planning.structures import Measure
 from storygraph.engine.record.story import Story
 from storygraph.schema.entities import INNER_LIFE, KINDS, Declaration, Kind, Route
 from storygraph.schema.facts import ACTORS, Bible, Fact
@@ -21,8 +22,8 @@ _TELLING = 16
 class Enrolment:
     """`bible` is the story's with the draft added, and `mended` says how. Raises a ValueError meant for the model."""
 
-    def __init__(self, story: Story, draft: DraftBible, chapters: int) -> None:
-        self._story, self._chapters = story, chapters
+    def __init__(self, story: Story, draft: DraftBible, measure: Measure) -> None:
+        self._story, self._chapters, self._closed = story, measure.last, not measure.structure.open_ended
         self.mended: list[str] = []
         self._faults: list[str] = []
         self._entries: dict[str, dict[str, Any]] = {key: one.as_written() for key, one in story.cast.entities.items()}
@@ -99,7 +100,8 @@ class Enrolment:
         texts = ("description", *INNER_LIFE) if isinstance(entry, Person) else ("description",)
         fields: dict[str, Any] = {field: plain(getattr(entry, field)) or None for field in texts}
         if isinstance(entry, Person):
-            free = (plain(alias) for alias in entry.aliases if to_id(alias) and not self._called(alias, KINDS))
+            # One letter or syllable would be found all through the prose.
+            free = (plain(alias) for alias in entry.aliases if len(to_id(alias)) > 1 and not self._called(alias, KINDS))
             fields["aliases"] = tuple(dict.fromkeys(free)) or None
         elif isinstance(entry, Place):
             around = self._link(entry.inside, ("place",), f"the place around '{key}'")
@@ -119,7 +121,7 @@ class Enrolment:
             fields["reveal_in"] = self._fitted(key, "reveal_in", entry.reveal_in)
         elif isinstance(entry, Thread):
             importance = self._entries[key].get("importance", entry.importance)
-            due = self._chapters if entry.due is None and importance == "major" else entry.due
+            due = self._chapters if entry.due is None and importance == "major" and self._closed else entry.due
             fields |= {"importance": importance, "due": None if due is None else self._fitted(key, "due", due)}
         return {field: value for field, value in fields.items() if value is not None}
 
@@ -204,8 +206,8 @@ class Enrolment:
                 return fact.fact, one, other, (fact.as_ or "").casefold()
             return (fact.fact, other) if fact.fact == "gets" else (fact.fact, one, (fact.key or "").casefold())
 
-        sheets = (story.bible.content, *(scene.facts for scene in story.scenes.values()))
-        settled = {matter(fact) for sheet in sheets for fact in sheet.facts}
+        told = (fact for scene in story.scenes.values() for fact in scene.facts.facts)
+        settled = set(map(matter, (*story.bible.content.facts, *told)))
         for key, entry in drafted:
             for fact in self._facts_of(key, entry):
                 if matter(fact) not in settled:

@@ -7,11 +7,13 @@ from pathlib import Path
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Work
 from storygraph.engine.models.calls import Models
+from storygraph.engine.planning.structures import measure_of
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.record import journal
-from storygraph.engine.record.changes import commit
+from storygraph.engine.record.changes import commit, current_files
 from storygraph.engine.record.documents import read_yaml
 from storygraph.engine.record.folder import ATTRIBUTION, BIBLE, PLOTS, POETICS, SEED, digest, read_bytes, read_text
+from storygraph.engine.record.loading import load_story
 from storygraph.schema.facts import Bible
 
 MAX_PAPER = 100_000  # characters, as each goes into a prompt whole
@@ -42,7 +44,8 @@ def plain(text: str) -> str:
 
 
 def system_prompt(models: Models, name: str, **inputs: object) -> str:
-    return render(f"{name}-system", settings=models.settings, **inputs)
+    measure = measure_of(models.folder, load_story(current_files(models.folder)))
+    return render(f"{name}-system", settings=models.settings, measure=measure, **inputs)
 
 
 def already_made(file: str, instruction: str) -> Work[list[str]]:
@@ -100,9 +103,9 @@ def _authors_work(folder: Path) -> Iterator[tuple[str, str]]:
         # A YAML comment begins as a heading does, so a starter bible is blank too.
         if not re.sub(r"(?m)^\s*#.*", "", without_comments(read_text(folder, file))).strip():
             continue
-        if not earlier:
+        if not earlier and file not in left:
             yield file, "written by the author"
-        elif file in left and left[file] != digest(read_bytes(folder, file) or b"") and earlier[-1] != _EDITED:
+        elif file in left and left[file] != digest(read_bytes(folder, file) or b"") and earlier[-1:] != [_EDITED]:
             yield file, _EDITED
 
 
