@@ -43,7 +43,7 @@ class Review(Reply):
 
 
 class Reviewed(Part):
-    prose: str  # digest of the chapter as the review left it
+    prose: str = ""  # digest of the chapter as the review left it
     by: str | None = None
     summary: str | None = None
     arc_summary: str | None = None

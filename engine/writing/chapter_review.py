@@ -90,7 +90,7 @@ def record_review(
         mended=tuple(mended),
         left=tuple(left),
     )
-    old = load_review(folder, chapter) or Reviewed(prose="")
+    old = load_review(folder, chapter) or Reviewed()
     plan = with_chapter(story.plan, _summarised(planned, old.summary, new.summary))
     arcs = (_summarised(one, old.arc_summary, new.arc_summary) if one == closes else one for one in plan.arcs)
     plan = plan.model_copy(update={"arcs": tuple(arcs)})
