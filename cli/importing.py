@@ -73,16 +73,22 @@ def _agreed() -> bool:
 
 
 def _show(proposal: "Proposal", page: Console) -> None:
-    lines, part = ["Chapter  Scenes    Words  Heading"], ""
+    from storygraph.engine.languages import language_of
+
+    language = proposal.language
+    unit = language_of(language).unit
+    lines, part = [f"Chapter  Scenes    {'Words' if unit == 'words' else 'Chars'}  Heading"], ""
     for placed in proposal.chapters:
         chapter = placed.chapter
         if chapter.part and chapter.part != part:
             lines.append(f"{'':26}{(part := chapter.part)}")
         heading = f"{'  ' * bool(chapter.part)}{chapter.heading or chapter.title or '(none)'}"
-        lines.append(f"{placed.number:7}{len(placed.passages):8}{placed.words:9,}  {heading}{_STATES[placed.state]}")
+        size = f"{len(placed.passages):8}{placed.length(language):9,}"
+        lines.append(f"{placed.number:7}{size}  {heading}{_STATES[placed.state]}")
     new = [placed for placed in proposal.chapters if placed.state == "new"]
-    scenes, words = sum(len(placed.scenes) for placed in new), sum(placed.words for placed in new)
-    lines.append(f"\nTo add: {counted(len(new), 'chapter')}, {counted(scenes, 'scene')}, {counted(words, 'word')}.")
+    scenes, words = sum(len(placed.scenes) for placed in new), sum(placed.length(language) for placed in new)
+    length = counted(words, unit.removesuffix("s"))
+    lines.append(f"\nTo add: {counted(len(new), 'chapter')}, {counted(scenes, 'scene')}, {length}.")
     lines += [f"Set aside: {what}, in {where}" for what, where in proposal.kept.items()] + proposal.remarks
     if proposal.unread and (cost := proposal.estimate):
         money = "" if cost.money is None else f", or about {cost.money:,.2f} at your prices"
@@ -101,7 +107,7 @@ def _as_json(proposal: "Proposal") -> dict[str, Any]:
             "title": placed.chapter.title,
             "part": placed.chapter.part,
             "scenes": placed.scenes,
-            "words": placed.words,
+            "words": placed.length(proposal.language),
             "state": placed.state,
         }
         for placed in proposal.chapters

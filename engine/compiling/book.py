@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -15,6 +16,7 @@ from storygraph.engine.importing.blocks import Run
 from storygraph.engine.importing.headings import NAMED, heading_in
 from storygraph.engine.importing.placing import Imported, load_ledger
 from storygraph.engine.length import length_of
+from storygraph.engine.planning.structures import structure_named
 from storygraph.engine.record.story import Scene, Story
 from storygraph.schema.plan import PlannedChapter
 
@@ -76,7 +78,7 @@ def book_of(folder: Path, story: Story) -> Book:
         remarks.append(f"The <!-- comments --> are left out of {_some(noted)}.")
     sections = (
         *_matter("front", front, customs),
-        *_body(story, told, load_ledger(folder), customs),
+        *_body(folder, story, told, customs),
         *_matter("back", back, customs),
     )
     length = sum(length_of(proses[key][0], settings.language) for key in told)
@@ -101,13 +103,19 @@ def _matter(role: Role, pages: list[tuple[str, list[Paragraph]]], customs: Custo
         yield _section(f"{role}-{count}", role, "", heading, paragraphs, customs)
 
 
-def _body(
-    story: Story, told: dict[str, list[Paragraph]], ledger: list[Imported], customs: Customs
-) -> Iterator[Section]:
+def _is_serial(folder: Path, story: Story, ledger: list[Imported]) -> bool:
+    # A mistyped structure is for `plan` to refuse.
+    with suppress(BadInput):
+        if (name := story.settings.book.structure) and structure_named(folder, name).open_ended:
+            return True
+    return any(_EPISODE.match(entry.heading) for entry in ledger)
+
+
+def _body(folder: Path, story: Story, told: dict[str, list[Paragraph]], customs: Customs) -> Iterator[Section]:
+    ledger = load_ledger(folder)
     planned = {chapter.number: chapter for chapter in story.plan.chapters}
     origins = {scene: entry for entry in ledger for scene in entry.scenes}
-    serial = "serial" in (story.settings.book.structure or "").lower()
-    serial = serial or any(_EPISODE.match(entry.heading) for entry in ledger)
+    serial = _is_serial(folder, story, ledger)
     part, ahead = "", 0
     for number, group in groupby((story.scenes[key] for key in told), lambda scene: scene.chapter):
         scenes = list(group)
@@ -144,7 +152,7 @@ def _heading(title: str, origin: Imported | None, number: int) -> tuple[Role, in
     found = heading_in(whole)
     if found is None or not (_is_label(whole) or (whole == printed and found.kind in ("letter", "numeral"))):
         return role, None, "", title
-    rest = title if title and title != whole else found.title
+    rest = title if title != whole else found.title
     if found.kind in ("chapter", "numeral"):
         return role, found.number if is_in_place and number else None, "", rest
     label = whole[: whole.rindex(found.title)] if found.title and found.title in whole else whole

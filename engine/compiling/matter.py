@@ -41,7 +41,8 @@ def matter_of(folder: Path, by_line: bool) -> tuple[list[Page], list[Page], list
         if files:
             taken = ", ".join(heading or "the dedication" for heading, _ in found[name])
             source = files[0] if len(files) == 1 else f"uploads/*/{name}"
-            remarks.append(f"Printed from {source}: {taken or 'nothing'}. To choose, put a {name} beside story.toml.")
+            said = f"Of {source}, the book has only: {taken}" if taken else f"{source} is left out"
+            remarks.append(f"{said}. To choose for yourself, put a {name} beside story.toml.")
     return found[FRONT], found[BACK], remarks
 
 
@@ -62,14 +63,17 @@ def _own_pages(paragraphs: list[Paragraph]) -> Iterator[Page]:
 def _kept_pages(paragraphs: list[Paragraph], is_front: bool) -> Iterator[Page]:
     """Only what a heading names as a preface, thanks or the like, and a dedication."""
     pages: list[Page] = []
-    wanted = False
+    wanted = in_contents = False
     for paragraph in paragraphs:
         text = paragraph.text
-        named = heading_in(text) if paragraph.kind == "heading" or not is_sentence(text) else None
+        is_headed = paragraph.kind == "heading"
+        named = heading_in(text) if is_headed or not (in_contents or is_sentence(text)) else None
+        if is_headed:
+            in_contents = named is not None and named.kind == "contents"
         if named and named.kind in ("front", "back", "contents"):
             if wanted := named.kind != "contents" and not _OF_AN_EDITION.search(text):
                 pages.append((one_line(text), []))
-        elif paragraph.kind == "heading" or _LICENCE.search(text):
+        elif is_headed or _LICENCE.search(text):
             wanted = False
         elif wanted:
             pages[-1][1].append(paragraph)

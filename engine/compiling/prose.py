@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -97,8 +97,11 @@ def _blocks(lines: list[str]) -> Iterator[tuple[Kind, list[str]]]:
 
 
 def _is_wrapped(lines: list[str]) -> bool:
-    cut = any(len(line.encode()) > _LONGEST_VERSE and not _STOP.search(line[-20:]) for line in lines[:-1])
-    return cut or sum(line.lstrip()[0].islower() for line in lines[1:]) * 2 > len(lines) - 1
+    cut = sum(
+        below.lstrip()[0].islower() or (len(line.encode()) > _LONGEST_VERSE and not _STOP.search(line[-20:]))
+        for line, below in pairwise(lines)
+    )
+    return cut * 2 >= len(lines) - 1 > 0
 
 
 def _parted(kind: Kind, lines: list[str], wrapped: bool, by_line: bool) -> Iterator[Paragraph]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import tomlkit
@@ -19,6 +20,7 @@ from storygraph.engine.models.calls import Models
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.reading.readers import choose_reader
 from storygraph.engine.record.changes import commit, current_files
+from storygraph.engine.record.documents import read_settings
 from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import ATTRIBUTION, PLAN, POETICS, SETTINGS, Files, read_bytes, read_text, text_of
 from storygraph.engine.record.loading import load_story
@@ -59,6 +61,12 @@ class Proposal:
     estimate: Estimate | None  # None for the rules reader
     basis: Files
     models: Models
+
+    @cached_property
+    def language(self) -> str:
+        """The story's, once this is brought in."""
+        settings = self.files.get(SETTINGS)
+        return (read_settings(_bytes(settings)) if settings else self.models.settings).language
 
 
 def propose(

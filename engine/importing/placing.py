@@ -9,6 +9,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from storygraph.engine.errors import BadInput
 from storygraph.engine.importing.chapters import Chapter
 from storygraph.engine.importing.scenes import Passage, scenes_of
+from storygraph.engine.length import length_of
 from storygraph.engine.record.folder import read_bytes, scene_file
 from storygraph.engine.record.story import Story, prose_digest
 from storygraph.schema.fields import MAX_SCENE_NUMBER, to_id
@@ -39,9 +40,8 @@ class Placed:
     scenes: list[str]
     state: str  # new; present; or revised, if the story has another version of it
 
-    @property
-    def words(self) -> int:
-        return sum(passage.words for passage in self.passages)
+    def length(self, language: str) -> int:
+        return sum(length_of(passage.prose, language) for passage in self.passages)
 
     @property
     def proses(self) -> dict[str, str]:
