@@ -20,7 +20,7 @@ class DraftArc(Reply):
     goal: str
     tone: str
     tension: list[int]
-    settles: list[str] = []
+    settles: list[str] = Field(default_factory=list)
 
 
 class Outline(Reply):
@@ -45,7 +45,7 @@ class IntendedFact(Reply):
     value: str = ""
     status: str = ""
     mode: Mode = "real"
-    flags: list[Literal["past", "change", "ends", "shared"]] = []
+    flags: list[Literal["past", "change", "ends", "shared"]] = Field(default_factory=list)
 
 
 class DraftScene(Reply):
@@ -53,14 +53,14 @@ class DraftScene(Reply):
     id: str
     goal: str = ""
     pov: str = ""
-    cast: list[str] = []
+    cast: list[str] = Field(default_factory=list)
     where: str = ""
     tense: Literal["present", "flashback", "flashforward"] = "present"
     days: int | None = None
     time: str = ""
     tension: int | None = None
     weight: int = 2
-    facts: list[IntendedFact] = []
+    facts: list[IntendedFact] = Field(default_factory=list)
 
 
 class DraftChapter(Reply):
@@ -72,7 +72,7 @@ class DraftChapter(Reply):
 
 
 class DraftChapters(Reply):
-    new: list[Newcomer] = []
+    new: list[Newcomer] = Field(default_factory=list)
     chapters: list[DraftChapter]
 
 

@@ -18,9 +18,8 @@ from storygraph.engine.planning.ownership import cleared, is_planners, lacks_det
 from storygraph.engine.planning.proposals import Proposal, one_line
 from storygraph.engine.planning.situation import with_plan
 from storygraph.engine.planning.structures import Measure, last_written, measure_of
-from storygraph.engine.record.changes import commit
 from storygraph.engine.record.editing import rewritten
-from storygraph.engine.record.folder import ATTRIBUTION, BIBLE, PLAN, SETTINGS, read_bytes, read_text, text_of
+from storygraph.engine.record.folder import BIBLE, PLAN, SETTINGS, read_bytes, text_of
 from storygraph.engine.record.slots import next_planned
 from storygraph.engine.record.story import Story
 
@@ -203,8 +202,4 @@ def _save(graph: StoryGraph, models: Models, proposal: Proposal, done: str) -> l
     what = (
         f"{'revise the plan of' if done == 'revised' else 'plan'} {spans(changed)}" if changed else "outline the book"
     )
-    lines = [f"- `{file}`: {credit}." for file, credit in (*papers._authors_work(models.folder), *credits.items())]
-    commit(
-        models.folder, what, {**files, ATTRIBUTION: papers._with_lines(read_text(models.folder, ATTRIBUTION), lines)}
-    )
-    return list(files)
+    return papers.save(models.folder, PLAN, files, credits, what)

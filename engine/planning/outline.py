@@ -51,7 +51,7 @@ def outlined(graph: StoryGraph, models: Models, measure: Measure, instruction: s
         for chapter in sorted(story.plan.chapters, key=lambda chapter: chapter.number)
         if chapter.number in numbers
         and (
-            about := " ".join(
+            about := " / ".join(
                 filter(None, [chapter.title, chapter.goal, chapter.summary, *(s.goal for s in chapter.scenes)])
             )
         )

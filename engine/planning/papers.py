@@ -88,10 +88,10 @@ def is_bible_built(folder: Path) -> bool:
     return is_credited and bool(read_yaml(Bible, BIBLE, read_bytes(folder, BIBLE) or b"").content.entities)
 
 
-def save(folder: Path, step: str, files: Mapping[str, str], credits: Mapping[str, str]) -> list[str]:
-    """One change, named after the file `step`. ATTRIBUTION.md gains `credits`, and the author's work before them."""
+def save(folder: Path, step: str, files: Mapping[str, str], credits: Mapping[str, str], what: str = "") -> list[str]:
+    """One change, named `what` or after `step`. ATTRIBUTION.md gains `credits`, and the author's work before them."""
     lines = [f"- `{file}`: {credit}." for file, credit in (*_authors_work(folder), *credits.items())]
-    commit(folder, CHANGES[step], {**files, ATTRIBUTION: _with_lines(read_text(folder, ATTRIBUTION), lines)})
+    commit(folder, what or CHANGES[step], {**files, ATTRIBUTION: _with_lines(read_text(folder, ATTRIBUTION), lines)})
     return list(files)
 
 

@@ -11,7 +11,7 @@ from storygraph.engine.planning.next_scene import free_id
 from storygraph.engine.planning.ownership import filled_in, is_planners, signed
 from storygraph.engine.planning.structures import Measure
 from storygraph.engine.reading.resolving import Resolver
-from storygraph.engine.reading.sanity import _fact as fact_of
+from storygraph.engine.reading.sanity import fact_of
 from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.story import Story
 from storygraph.schema.entities import KINDS, Declaration, Kind
@@ -210,7 +210,10 @@ class _Fitting:
             return fact_of(ReadFact.model_validate({**fields, "quote": ""}), None, self.resolver, "real")
         except ValueError as error:
             cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
-            self._fault(where, f"in its `{given.fact}` fact, {cause.removeprefix('Value error, ')}.")
+            named, is_unknown, _ = cause.partition(" is no known ")
+            unknown = f"{named} is no listed id of a kind that fits there. Use one, or declare it under `new`"
+            cause = unknown if is_unknown else cause.removeprefix("Value error, ")
+            self._fault(where, f"in its `{given.fact}` fact, {cause}.")
             return None
 
     def _divided(self, scenes: list[PlannedScene], weights: dict[str, float]) -> list[PlannedScene]:

@@ -102,7 +102,7 @@ def sift(proposed: Iterable[ReadFact], resolver: Resolver, page: Page, scene_mod
             sifted.dropped.append(f"{label}: its quote is not in the prose")
             continue
         try:
-            fact = _fact(read, quote, resolver, scene_mode)
+            fact = fact_of(read, quote, resolver, scene_mode)
         except ValueError as error:
             cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
             sifted.dropped.append(f"{label}: {cause.removeprefix('Value error, ')}")
@@ -114,7 +114,7 @@ def sift(proposed: Iterable[ReadFact], resolver: Resolver, page: Page, scene_mod
     return sifted
 
 
-def _fact(read: ReadFact, quote: str | None, resolver: Resolver, scene_mode: Mode) -> Fact:
+def fact_of(read: ReadFact, quote: str | None, resolver: Resolver, scene_mode: Mode) -> Fact:
     rule, takes = GRAMMAR[read.fact], FIELDS_OF[read.fact]
     named = {"who": read.who, "what": read.what, "to": read.to}
     if rule.either or bool(rule.who) != bool(rule.what):

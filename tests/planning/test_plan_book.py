@@ -80,7 +80,7 @@ def test_a_faulty_outline_is_asked_for_again_and_only_three_chapters_are_detaile
     [
         ([chapter(2, draft("x", cast=["zed"]))], "'zed' is no known character"),
         ([chapter(2, draft("x", where="ada"))], "'ada' is no known place"),
-        ([chapter(2, draft("x", fact("gets ada crown")))], "'crown' is no known object"),
+        ([chapter(2, draft("x", fact("gets ada crown")))], "'crown' is no listed id"),
         ([chapter(2), chapter(2, draft("x"))], "Chapter 2 is given twice"),
         ([chapter(2, draft("x"), draft("x"))], "it repeats the scene 'x'"),
         ([chapter(2) | {"scenes": []}], "it has 0 scenes"),
