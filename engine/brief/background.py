@@ -12,8 +12,8 @@ from storygraph.engine.graph.moments import place_of, told_of
 from storygraph.engine.graph.store import Row
 from storygraph.engine.record.reviews import arc_summary, chapter_summary
 
-_SENTENCE_END = re.compile(r"""(?<=[.!?…])\s+(?=[A-Z"“])|(?<=[。！？])(?![」』”])""")
-_LONG_PARAGRAPH = 600
+_SENTENCE_END = re.compile(r"""(?<=[.!?…؟।])\s+(?=[A-Z"“«А-ЯЁء-يऄ-ह가-힣])|(?<=[。！？])(?![」』”])|(?<=[」』”])\n""")
+_LONG_PARAGRAPH = 600  # bytes, which track tokens across scripts
 _MOST_RECALLED = 24  # more chapters or arcs than a brief takes
 _MODES = {"imagined": "a dream or a vision", "claimed": "as someone tells it"}
 
@@ -23,7 +23,7 @@ def closing_paragraphs(prose: str) -> Iterator[str]:
     for paragraph in reversed(re.split(r"\n\s*\n", prose.strip())):
         piece = ""
         for part in reversed(_SENTENCE_END.split(paragraph)):
-            if piece and len(part) + len(piece) > _LONG_PARAGRAPH:
+            if piece and len((part + piece).encode()) > _LONG_PARAGRAPH:
                 yield piece
                 piece = ""
             piece = f"{' '.join(part.split())} {piece}".strip()

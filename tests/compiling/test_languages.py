@@ -118,3 +118,11 @@ def test_a_refusal_is_known_in_arabic_and_hindi():
     assert is_refusal("عذرًا، لا يمكنني المساعدة في هذا الطلب.")
     assert is_refusal("क्षमा करें, मैं इस अनुरोध में मदद नहीं कर सकता।")
     assert not is_refusal("لا أستطيع النوم منذ رحل.")
+
+
+@pytest.mark.parametrize(
+    "sentence", ["비가 그치지 않았다.\n", "雨はやまなかった。", "बारिश नहीं रुकी। ", "Дождь не стихал. "]
+)
+def test_the_brief_shows_the_end_of_a_scene_with_no_blank_line(tmp_path, sentence):
+    folder = lay_out(tmp_path, scene("rain", prose=sentence * 200))
+    assert 0 < run(folder, "brief").out.count(sentence.strip()) < 200
