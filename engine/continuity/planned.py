@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from storygraph.engine.continuity.checker import ConstraintChecker
@@ -70,6 +71,18 @@ def plan_findings(graph: StoryGraph, slots: Sequence[Slot]) -> list[Finding]:
     rules = (*CERTAIN, *WITH_FACTS) if any(slot.scene.facts for slot in slots) else CERTAIN
     findings = ConstraintChecker(graph, rules).added_by(supposed_files(graph.story, slots))
     return [replace(finding.citing(in_plan), remedy=remedy) for finding in findings]
+
+
+def findings_in_turn(graph: StoryGraph) -> list[Finding]:
+    """Those of the whole plan, and errors that only a scene told later would excuse, since they stop the writer."""
+    slots = planned_slots(graph.story)
+    found = {finding.id: finding for finding in plan_findings(graph, slots)}
+    for count, (slot, following) in enumerate(pairwise(slots), 1):
+        leaps = slot.scene.when and slot.scene.when.flashforward
+        looks_back = following.scene.when and following.scene.when.flashback
+        if leaps or looks_back or any(fact.past for fact in following.scene.facts):
+            found = {error.id: error for error in errors_in(plan_findings(graph, slots[:count]))} | found
+    return list(found.values())
 
 
 def made_sound(graph: StoryGraph, slot: Slot) -> tuple[Slot, list[str]]:

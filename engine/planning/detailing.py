@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from storygraph.engine.continuity.findings import Finding
-from storygraph.engine.continuity.planned import plan_findings, planned_slots
+from storygraph.engine.continuity.planned import findings_in_turn
 from storygraph.engine.errors import BadInput, ModelFailed
 from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph
@@ -52,7 +52,7 @@ class _Drafts:
             return chapter
         known = {to_id(scene.id): scene for scene in earlier.scenes}
         scenes = [
-            known[key].model_copy(update={"number": scene.number})
+            known[key].model_copy(update={"number": scene.number, "facts": scene.facts or known[key].facts})
             if not scene.goal and (key := to_id(scene.id)) in known
             else scene
             for scene in chapter.scenes
@@ -154,7 +154,7 @@ class Detailing:
     def _broken_rules(self, proposal: Proposal) -> Iterator[Fault]:
         try:
             supposed = with_plan(self.graph, proposal.plan, proposal.newcomers)
-            findings = plan_findings(supposed, planned_slots(supposed.story))
+            findings = findings_in_turn(supposed)
         except BadInput as error:
             yield Fault(f"{error.cause.rstrip('.')}. Keep a scene that others are dated by.")
             return
@@ -173,7 +173,7 @@ class Detailing:
             for scene in chapter.scenes
             if chapter.number in self.numbers and not is_fixed(story, chapter, scene, self.revising)
         }
-        return {one.id for one in plan_findings(self.graph, planned_slots(story)) if one.scene not in open_}
+        return {one.id for one in findings_in_turn(self.graph) if one.scene not in open_}
 
     @cached_property
     def _owed(self) -> dict[str, int]:
@@ -241,8 +241,9 @@ class Detailing:
             shown = {key: value for key, value in scene.as_written().items() if key not in ("mark", "locked")}
             if scene.id in story.scenes:
                 shown = {"id": scene.id, "fixed": "already written"}
-            elif scene in before.scenes and is_fixed(story, before, scene, self.revising):
-                shown["fixed"] = "by the author"
+            elif scene.id in (one.id for one in before.scenes) and is_fixed(story, before, scene, self.revising):
+                is_open = not (scene.facts or scene.locked or before.locked)
+                shown["fixed"] = "by the author" + ", but give the `facts` that its goal implies" * is_open
             elif not is_planners(scene):
                 shown["note"] = "The author's own. It cannot be dropped, so change it as little as will do."
             scenes.append(shown)

@@ -6,7 +6,7 @@ Each step saves once, at its end, so one that is stopped builds the same prompts
 from collections.abc import Sequence
 
 from storygraph.engine.continuity.findings import Finding, errors_in
-from storygraph.engine.continuity.planned import plan_findings, planned_slots
+from storygraph.engine.continuity.planned import findings_in_turn, planned_slots
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
@@ -120,7 +120,7 @@ def _plan_on(
 
 
 def _errors(graph: StoryGraph) -> list[Finding]:
-    return errors_in(plan_findings(graph, planned_slots(graph.story)))
+    return errors_in(findings_in_turn(graph))
 
 
 def _revisable(graph: StoryGraph, measure: Measure) -> list[int]:
@@ -190,7 +190,7 @@ def _save(graph: StoryGraph, models: Models, proposal: Proposal, done: str) -> l
             raise BadInput("this was edited while the planner worked, so nothing is saved. Run the command again", file)
     arcs = [n for arc in proposal.plan.arcs if arc not in story.plan.arcs for n in range(arc.first, arc.last + 1)]
     changed = _changed(story, proposal)
-    parts = [arcs and f"{spans(arcs)} outlined", changed and f"{spans(changed)} {done}"]
+    parts = [arcs and f"{spans(arcs)} outlined", changed and (done if arcs == changed else f"{spans(changed)} {done}")]
     credits = {PLAN: f"{' and '.join(part for part in parts if part) or done} by {planner}"}
     files = {PLAN: rewritten(proposal.plan, PLAN, text_of(graph.files.get(PLAN, b""), PLAN))}
     if proposal.newcomers:

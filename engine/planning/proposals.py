@@ -132,7 +132,7 @@ class _Fitting:
             where, key = f"Chapter {draft.number}, scene '{one_line(given.id)}'", to_id(given.id)
             before = known.get(key) if key not in (scene.id for scene in scenes) else None
             if before and (not given.goal or is_fixed(self.story, old, before, self.revising)):
-                scene = before
+                scene = self._with_facts(old, before, given, where)
                 weight = _USUAL_WEIGHT * len(known) * (before.words or 0) / sum(s.words or 1 for s in old.scenes)
             elif before and not is_planners(before):
                 scene, weight = self._reworded(before, self._scene(given, key, where)), 0
@@ -158,6 +158,13 @@ class _Fitting:
         ordered = [next(in_order) if scene.id in staying else scene for scene in scenes]
         return sorted(ordered, key=lambda scene: scene.id not in self.story.scenes)
 
+    def _with_facts(self, old: PlannedChapter, kept: PlannedScene, given: DraftScene, where: str) -> PlannedScene:
+        """The author's scene may be given the facts that it lacks, since later scenes must be able to lean on it."""
+        is_shut = kept.id in self.story.scenes or kept.locked or old.locked or (kept.facts and self._stays(old, kept))
+        if is_shut or not given.facts or one_line(given.goal) not in ("", kept.goal):
+            return kept
+        return kept.model_copy(update={"facts": self._facts(given, where)})
+
     def _reworded(self, own: PlannedScene, new: PlannedScene) -> PlannedScene:
         """The answer's shape has no room for a length, a date or an anchor, so the author's stay."""
         is_placed = own.when and own.when.as_written().keys() & {"day", "date", "after", "before", "continues"}
@@ -174,7 +181,6 @@ class _Fitting:
             self._fault(where, "it has no goal. An id alone only keeps a scene that this chapter already has.")
         elif not given.cast and not given.pov:
             self._fault(where, "it has no cast.")
-        facts = (self._fact(fact, where) for fact in given.facts[:MAX_INTENDED])
         return PlannedScene(
             id=key,
             goal=one_line(given.goal),
@@ -183,7 +189,7 @@ class _Fitting:
             where=next(iter(known([given.where], ("place",))), None),
             when=self._when(given, where),
             tension=min(max(given.tension, 1), MAX_TENSION) if given.tension is not None else None,
-            facts=tuple(filter(None, facts)),
+            facts=self._facts(given, where),
         )
 
     def _when(self, given: DraftScene, where: str) -> When | None:
@@ -201,6 +207,9 @@ class _Fitting:
             days=days, time=time, flashback=given.tense == "flashback", flashforward=given.tense == "flashforward"
         )
         return when if when.as_written() else None
+
+    def _facts(self, given: DraftScene, where: str) -> tuple[Fact, ...]:
+        return tuple(filter(None, (self._fact(fact, where) for fact in given.facts[:MAX_INTENDED])))
 
     def _fact(self, given: IntendedFact, where: str) -> Fact | None:
         fields = {key: one_line(value) if isinstance(value, str) else value for key, value in given}

@@ -116,6 +116,9 @@ def _edit(mapping: Any, old: Part, new: Part) -> None:
             continue
         if isinstance(value, tuple) and before.get(key) and isinstance(mapping.get(key), list):
             _edit_list(mapping[key], before[key], value)
+        elif key not in mapping and (body := next((name for name in ("scenes", "chapters") if name in mapping), None)):
+            # Below a long list, nobody would see it.
+            mapping.insert(list(mapping).index(body), key, _node(value))
         else:
             mapping[key] = _node(value)
 

@@ -14,6 +14,7 @@ from storygraph.engine.events import Notice, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.models.calls import Models
 from storygraph.engine.models.terms import Terms
+from storygraph.engine.planning.master import plan_ahead
 from storygraph.engine.planning.next_scene import plan_next_scene
 from storygraph.engine.reading.readers import choose_reader
 from storygraph.engine.record.changes import changes_made
@@ -49,6 +50,9 @@ def write_next_with(models: Models, instruction: str = "", reader: Reader | None
     graph, reader = open_graph(models.folder), choose_reader(models, reader)
     yield from warn_of_try_out(models, reader)
     graph = yield from catch_up(graph, models, reader)
+    if graph.story.plan.arcs:
+        yield from plan_ahead(models, ready=1)
+        graph = open_graph(models.folder)
     return (yield from write_scene(graph, Desk(models, reader, plain_brief), instruction))
 
 

@@ -1,9 +1,9 @@
 """Keeping the plan a few chapters ahead of the prose, and revising it."""
 
 import pytest
-from desk import asked, record_of
+from desk import CLEAN, asked, reading, record_of, write
 from plans import SALE, SOUND, arc, book, chapter, chapters, draft, ids_of, outline, plan_of, step
-from stories import fact, put, scene
+from stories import fact, put, run, scene
 
 from storygraph.engine.planning.master import plan_ahead, plan_book, revise_ahead
 
@@ -61,6 +61,22 @@ def test_a_scene_that_the_prose_has_overtaken_is_planned_anew(planned, provider)
     assert step(plan_ahead, planned, provider, mended, SOUND) is True
     assert "dead-character" in asked(provider, 0)
     assert ids_of(planned) == {1: ["s1-1", "b1"], 2: ["b2"], 3: ["b3"]}
+
+
+def test_a_run_mends_a_scene_that_was_overtaken_in_mid_chapter_and_goes_on(planned, provider):
+    written(planned, 1, "s1-1", facts=[fact("dies ada")])
+    plan = plan_of(planned)
+    put(planned, "plan.yaml", plan | {"arcs": [], "chapters": plan["chapters"][:1]})
+    provider.replies += [chapters(chapter(1, draft("alone", pov="bram", cast=["bram"]))), "Bram shrugged.\n"]
+    assert run(planned, "write", "chapter", "--preset", "fast", "--reader", "rules").code == 0
+    assert (planned / "manuscript/01-02-alone.md").exists()
+
+
+def test_write_next_details_the_next_chapter_of_an_outlined_book(tmp_path, provider):
+    later = [{"number": 4, "scenes": [{"id": "far-off"}]}]
+    put(book(tmp_path, chapters=9), "plan.yaml", {"arcs": [{"name": "A", "chapters": [1, 9]}], "chapters": later})
+    assert write(tmp_path, provider, chapters(1, 2, 3), SOUND, CLEAN, reading()).code == 0
+    assert (tmp_path / "manuscript/01-01-s1-1.md").exists()
 
 
 def test_the_prompt_is_no_larger_at_scene_300_than_at_scene_90(tmp_path, provider):

@@ -166,6 +166,21 @@ def test_the_authors_comments_scenes_and_edits_outlast_planning_again(tmp_path, 
     assert all(part in text for part in ("# Keep it cold.", "# not theirs", own.splitlines()[-1], "Ada leaves."))
 
 
+def test_the_authors_scene_is_given_the_facts_that_later_scenes_lean_on(tmp_path, provider):
+    own = {"id": "told", "goal": "Bram confesses, and sells.", "cast": ["ada", "bram"]}
+    book(tmp_path, chapters=2, plan=[{"number": 1, "scenes": [own]}], entities=[SALE | {"due": 1}])
+    facts = [fact("learns ada arson", from_="bram"), fact("thread sale", status="resolved")]
+    answer = chapters(chapter(1, {"id": "told", "facts": facts}), chapter(2, draft("x", fact("acts_on ada arson"))))
+    step(plan_book, tmp_path, provider, outline(arc(1, 2, settles=["sale"])), answer, SOUND)
+    assert plan_of(tmp_path)["chapters"][0]["scenes"] == [own | {"facts": facts}]
+
+
+def test_a_scene_that_only_a_later_one_excuses_is_mended_as_it_would_stop_the_writer(tmp_path, provider):
+    knowing, told = draft("x", fact("acts_on ada arson")), draft("y", fact("learns ada arson"), tense="flashback")
+    step(plan_book, book(tmp_path), provider, WHOLE, chapters(chapter(1, knowing, told), 2, 3), chapters(1), SOUND)
+    assert "knowledge-leak" in asked(provider, 2)
+
+
 def test_an_error_in_the_authors_own_scene_is_reported_and_blocks_nothing(tmp_path, provider):
     plan = [{"number": 2, "locked": True, "scenes": [{"id": "ghost", "cast": ["cole"]}]}]
     book(tmp_path, scene("flood", "dies cole"), plan=plan)

@@ -1,5 +1,6 @@
-# The scenes still to write. `storygraph write next` takes the first that has no prose,
-# and plans one itself when none is left. A plan is not a fact: no brief looks ahead in it.
+# The scenes still to write. `storygraph plan` fills this in, around whatever you put here.
+# `storygraph write next` takes the first scene that has no prose, and plans more when none is left.
+# A plan is not a fact: no brief looks ahead in it. `locked: true` keeps a chapter or a scene from being revised.
 
 # chapters:
 #   - number: 1
@@ -12,5 +13,8 @@
 #         cast: [oda, jost]
 #         where: ferry-house
 #         when: {date: 1911-03-02, time: "06:30"}
+#         # What must come about. `storygraph check --plan` tests it against the story.
+#         facts:
+#           - {fact: trait, who: jost, key: handedness, value: left}
 #       # A secret that nobody in the cast knows reaches the writer only if you list it under `reveals`.
 #       - {id: the-inquest, goal: Jost lies to the coroner., cast: [oda, jost], where: town, when: {days: 2}, words: 1200}
