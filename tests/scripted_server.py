@@ -56,7 +56,7 @@ class ScriptedServer:
         self._http.server_close()
         self._thread.join()
 
-    def next_reply(self) -> Reply:
+    def next_reply(self, request: dict[str, Any]) -> Reply:
         if not self.replies:
             return Reply("The script has no reply left.", status=400)
         reply = self.replies.pop(0)
@@ -72,7 +72,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.script.requests.append(request)
         self.script.headers.append({name.lower(): value for name, value in self.headers.items()})
-        reply = self.script.next_reply()
+        reply = self.script.next_reply(request)
         if reply.body is not None:
             self._send(reply, "application/json", reply.body)
         elif reply.status != 200:

@@ -1,6 +1,8 @@
 """The one call after a chapter, and what is kept of it: summaries in the plan, a critique, and feedback."""
 
+import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -9,6 +11,7 @@ from storygraph.engine.brief.briefing import offer_poetics
 from storygraph.engine.brief.budget import Budget
 from storygraph.engine.brief.world import World
 from storygraph.engine.continuity.checker import ConstraintChecker
+from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.length import estimate_tokens, length_of
@@ -16,6 +19,7 @@ from storygraph.engine.models.calls import Models, Request
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.reading.dossier import make_dossier
 from storygraph.engine.record.changes import commit
+from storygraph.engine.record.documents import read_yaml
 from storygraph.engine.record.editing import rewritten, with_chapter
 from storygraph.engine.record.folder import PLAN, text_of
 from storygraph.engine.record.reviews import chapter_digest, chapter_summary, load_review, review_file, scenes_of
@@ -23,7 +27,7 @@ from storygraph.engine.record.story import Story
 from storygraph.engine.writing.feedback import FEEDBACK, Kind, with_notes
 from storygraph.engine.writing.loose_ends import loose_ends
 from storygraph.schema.facts import SceneFacts
-from storygraph.schema.plan import MAX_TENSION, Arc, PlannedChapter
+from storygraph.schema.plan import MAX_TENSION, Arc, Plan, PlannedChapter
 from storygraph.schema.reviews import Review, Reviewed
 
 MOST_REVISED = 3  # scenes of a chapter, each of which is then read again
@@ -95,7 +99,7 @@ def record_review(
     arcs = (_summarised(one, old.arc_summary, new.arc_summary) if one == closes else one for one in plan.arcs)
     plan = plan.model_copy(update={"arcs": tuple(arcs)})
     files = {
-        PLAN: rewritten(plan, PLAN, text_of(graph.files.get(PLAN, b""), PLAN)),
+        PLAN: _plan_text(plan, graph.files.get(PLAN, b"")),
         review_file(chapter): rewritten(new, review_file(chapter)),
         FEEDBACK: with_notes(folder, chapter, _notes(graph, chapter, review, new)),
     }
@@ -106,6 +110,25 @@ def record_review(
 def _summarised(entry: _Summarised, last_review: str | None, summary: str | None) -> _Summarised:
     """A summary that the author wrote stays."""
     return entry.model_copy(update={"summary": summary}) if entry.summary in (None, last_review) else entry
+
+
+def _plan_text(new: Plan, data: bytes) -> str:
+    """A first summary is typed in as a line, since laying out a long plan afresh takes seconds for every chapter."""
+    old, text = read_yaml(Plan, PLAN, data), text_of(data, PLAN)
+    added = [
+        (old.line(part, index, below) - 1, entry.summary)
+        for part, below in (("arcs", "chapters"), ("chapters", "scenes"))
+        for index, (was, entry) in enumerate(zip(getattr(old.content, part), getattr(new, part), strict=False))
+        if entry.summary and not was.summary
+    ]
+    lines = text.split("\n")
+    with suppress(BadInput, IndexError):
+        for at, summary in sorted(added, reverse=True):
+            indent = " " * (len(lines[at]) - len(lines[at].lstrip()))
+            lines.insert(at, f"{indent}summary: {json.dumps(summary, ensure_ascii=False)}")
+        if read_yaml(Plan, PLAN, (typed := "\n".join(lines)).encode()).content == new:
+            return typed
+    return rewritten(new, PLAN, text)
 
 
 def _earlier(graph: StoryGraph, world: World, chapters: range) -> Iterator[str]:

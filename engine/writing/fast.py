@@ -112,7 +112,7 @@ def _begin(scene: _Scene, position: int) -> bool:
 
 def _brief(graph: StoryGraph, earlier: Sequence[Slot], scene: _Scene) -> Brief:
     """As if the earlier scenes had gone as planned, so that their deaths and secrets bind this one."""
-    files = {}
+    files: dict[str, str] = {}
     for slot in earlier:
         planned = slot.scene
         actors = dict.fromkeys(filter(None, (planned.pov, *planned.cast)))

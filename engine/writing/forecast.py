@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from storygraph.engine.models.calls import Models
+from storygraph.engine.planning.ownership import lacks_detail
 from storygraph.engine.planning.structures import last_written, measure_of
 from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.loading import load_story
@@ -54,8 +55,8 @@ def likely_calls(
     # A plan by hand is added to only at its end, and one with arcs is kept in detail a chapter ahead of the writing.
     first = max([last_written(story), *(() if story.plan.arcs else planned)]) + 1
     horizon = 0 if models.is_try_out("planner") else min(last + bool(story.plan.arcs), measure.last)
-    to_plan = set(range(first, horizon + 1)) - {chapter.number for chapter in story.plan.chapters if chapter.scenes}
-    undetailed = {number for number in to_plan if number <= last}
+    to_plan = set(range(first, horizon + 1)) - {one.number for one in story.plan.chapters if not lacks_detail(one)}
+    undetailed = {number for number in to_plan if number <= last and number not in planned}
     scenes, chapters = sum(planned.values()) + len(undetailed) * measure.scenes, len(planned) + len(undetailed)
     planning = _CALLS_TO_PLAN * math.ceil(len(to_plan) / measure.at_once) + (not story.plan.arcs and not outlined)
     calls = {

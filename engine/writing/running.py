@@ -12,7 +12,7 @@ from storygraph.engine.errors import AllowanceSpent, BadInput, StorygraphError
 from storygraph.engine.events import ChapterWritten, Notice, SceneWritten, Work
 from storygraph.engine.graph.story_graph import open_graph
 from storygraph.engine.models.calls import Models
-from storygraph.engine.planning.master import plan_ahead
+from storygraph.engine.planning.master import mend_overtaken, plan_ahead
 from storygraph.engine.planning.structures import last_written
 from storygraph.engine.reading.readers import choose_reader
 from storygraph.engine.record.folder import PLAN
@@ -89,33 +89,40 @@ def write_chapters(
     graph = open_graph(folder)
     yield from refresh_notes(folder, graph)
     threads = loose_ends(graph)
-    stopped, why = ("allowance", spent) if spent else _ending(graph.story, tally, likely.last, threads)
+    stopped, why = _ending(graph.story, tally, likely.last, threads)
+    if spent:
+        stopped, why = "allowance", spent
     return RunOutcome(stopped, why, tally.scenes, tally.chapters, tally.blocked, threads, models.calls_made - before)
 
 
 def _write_through(last: int, preset: Preset, desk: Desk, tally: _Tally) -> Work[None]:
     models, folder = desk.models, desk.models.folder
     reviews, together = is_reviewed(models, preset), preset == "fast" and not models.is_try_out("writer")
-    # Each round saves a scene or ends the run, and a chapter holds only so many.
+    replanned: set[str] = set()
+    # Each round saves a scene, has one planned anew for the first time, or ends the run.
     while True:
         graph = yield from catch_up(open_graph(folder), models, desk.reader)
         for chapter in (number for number in owed_reviews(folder, graph.story) if reviews and number <= last):
             yield _finished((yield from close_chapter(chapter, desk)), models, tally)
         if not (slot := (yield from _next_slot(last, models, reviews))):
             return
-        drafted = 0  # of the scenes to come, by `fast`
+        graph, drafted = open_graph(folder), 0  # of the scenes to come, by `fast`
         while slot:
-            graph = open_graph(folder)
             if reviews:
                 owe_review(folder, slot.chapter)
             if together and not drafted:
                 drafted = yield from draft_together(graph, _rest_of_chapter(graph.story, slot.chapter), desk)
             outcome, drafted = (yield from write_scene(graph, desk)), drafted - 1
+            if outcome.file == PLAN and slot.place not in replanned:
+                replanned.add(slot.place)
+                if (yield from mend_overtaken(graph, models)):
+                    break
             if not outcome.saved:
                 tally.blocked = outcome
                 return
             yield _saved(slot, outcome, models, tally)
-            story, chapter = open_graph(folder).story, slot.chapter
+            graph = open_graph(folder)
+            story, chapter = graph.story, slot.chapter
             if not reviews and is_whole(story, chapter):
                 yield _finished(chapter_written(story, chapter), models, tally)
             slot = following if (following := next_planned(story)) and following.chapter == chapter else None
