@@ -41,7 +41,8 @@ def read_scene(
 ) -> Work[SceneFacts]:
     """The scene's facts file after a new reading. `old` is what it holds now, and `reading` an answer already had."""
     by, page = RULES if reader == "rules" else models.name("reader"), Page(prose)
-    yield Step("read", f"{scene}, by {'the rules reader' if by == RULES else by}")
+    reader_name = "the rules reader" if by == RULES else by
+    yield Step("sanity" if reading else "read", f"{scene}, {'as read ' * bool(reading)}by {reader_name}")
     with as_of as world:
         story, dead = world.story, set(world.gone)
         dossier = make_dossier(world, prose, authors_part(old)) if reader == "model" and not reading else None

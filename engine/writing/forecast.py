@@ -11,6 +11,7 @@ from storygraph.engine.record.loading import load_story
 from storygraph.engine.record.slots import next_planned
 from storygraph.engine.record.story import Story
 from storygraph.engine.writing.closing import owed_reviews
+from storygraph.engine.writing.drafts import load_run
 from storygraph.schema.settings import Preset, Reader
 
 # To detail some chapters, and to have them checked for plausibility.
@@ -19,7 +20,7 @@ _CALLS_TO_PLAN = 2
 
 @dataclass(frozen=True)
 class LikelyCalls:
-    """For a run that meets no fault. A draft or an answer that is already there makes it fewer."""
+    """For a run that meets no fault. An answer that is kept in the cache makes it fewer."""
 
     last: int  # the chapter after which the run stops
     scenes: int
@@ -59,12 +60,15 @@ def likely_calls(
     undetailed = {number for number in to_plan if number <= last and number not in planned}
     scenes, chapters = sum(planned.values()) + len(undetailed) * measure.scenes, len(planned) + len(undetailed)
     planning = _CALLS_TO_PLAN * math.ceil(len(to_plan) / measure.at_once) + (not story.plan.arcs and not outlined)
+    runs = (load_run(folder, scene.id) for one in story.plan.chapters if one.number in planned for scene in one.scenes)
+    drafted = [run for run in runs if run and run.prose and not run.saved and not run.blocked]
+    bridged = sum(run.bridge is not None for run in drafted)
     calls = {
         "plan": planning if to_plan and scenes else 0,
-        "brainstorm": scenes * (brainstorm and not try_out),
-        "draft": scenes,
-        "bridge": (scenes - chapters) * (preset == "fast" and not try_out),
-        "read": scenes * (reader == "model"),
+        "brainstorm": (scenes - len(drafted)) * (brainstorm and not try_out),
+        "draft": scenes - len(drafted),
+        "bridge": max(scenes - chapters - bridged, 0) * (preset == "fast" and not try_out),
+        "read": (scenes - sum(run.early is not None for run in drafted)) * (reader == "model"),
         "review": (chapters + sum(chapter <= last for chapter in owed)) * is_reviewed(models, preset),
     }
     return LikelyCalls(last, scenes, {purpose: count for purpose, count in calls.items() if count})

@@ -76,7 +76,9 @@ def test_one_refusal_loses_no_other_draft(tmp_path, server):
     server.special["draft", "s1-2"] = [Reply("I'm sorry, but I can't help with that request.")]
     with pytest.raises(ModelFailed, match="refused"):
         go(planned_book(tmp_path, 1, 3), preset="fast", terms={"cache": "none"})
-    assert go(tmp_path, preset="fast", terms={"cache": "none"}).stopped == "finished"
+    events = []
+    assert go(tmp_path, events, preset="fast", terms={"cache": "none"}).calls == 6
+    assert "about 6 model calls" in events[0].text
     assert [len(server.prompts("draft", scene)) for scene in written(tmp_path)] == [1, 2, 1]
 
 
