@@ -11,15 +11,24 @@ from typing import Annotated
 
 import typer
 
-from storygraph.cli.screen import aside, plain, print_json
-from storygraph.engine.errors import AnswerAwaited, StorygraphError
+from storygraph.cli.screen import aside, plain, print_json, print_line
+from storygraph.engine.errors import AllowanceSpent, AnswerAwaited, StorygraphError
 
-# Each command, with its module and function, in the order of `--help`.
+# Each command, with its module and function, in the order of `--help`. A group without a name is the group alone.
 _COMMANDS = {
     "init": "starting.init",
     "demo": "starting.demo",
     "import": "importing.import_",
+    "new": "new_book.new",
+    "poetics": "planning.poetics",
+    "plots": "planning.plots",
+    "seed": "planning.seed",
+    "bible": "planning.bible",
+    "plan": "planning.plan",
+    "write ": "running.write_to",
     "write next": "writing.write_next",
+    "write chapter": "running.write_chapter",
+    "write all": "running.write_all",
     "brief": "writing.brief",
     "accept": "writing.accept",
     "check": "checking.check",
@@ -60,7 +69,7 @@ _COMMANDS = {
     "cost": "cost.cost",
 }
 _GROUPS = {
-    "write": "Write scenes.",
+    "write": "Write the next scene, a chapter, or the whole book.",
     "fact": "List, add and drop a scene's facts.",
     "export": "Write the graph out in other forms.",
     "neo4j": "The stories in a Neo4j database.",
@@ -97,7 +106,8 @@ def application(arguments: Sequence[str] = ()) -> typer.Typer:
         if group not in groups:
             groups[group] = typer.Typer(help=_GROUPS[group], no_args_is_help=True, rich_markup_mode=None)
             app.add_typer(groups[group], name=group)
-        groups[group].command(name)(getattr(import_module(f"storygraph.cli.{module}"), function))
+        add = groups[group].command(name) if name else groups[group].callback(invoke_without_command=True)
+        add(getattr(import_module(f"storygraph.cli.{module}"), function))
     return app
 
 
@@ -112,7 +122,12 @@ def main() -> None:
         application(sys.argv[1:])(prog_name="storygraph")
     except StorygraphError as error:
         aside.print(plain(str(error)))
-        if isinstance(error, AnswerAwaited) and "--json" in sys.argv:
+        if "--events" in sys.argv:
+            files = {"prompt": error.prompt, "answer": error.answer} if isinstance(error, AnswerAwaited) else {}
+            print_line(type(error).__name__, message=str(error), exit=error.exit_code, **files)
+        elif isinstance(error, AllowanceSpent) and "--json" in sys.argv:
+            print_json({"stopped": "allowance", "why": str(error)})
+        elif isinstance(error, AnswerAwaited) and "--json" in sys.argv:
             print_json({"prompt": error.prompt, "answer": error.answer})
         sys.exit(error.exit_code)
     except OSError as error:

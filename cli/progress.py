@@ -1,5 +1,6 @@
 """Showing the engine's work as it goes. Progress goes to standard error, and prose to standard output."""
 
+from collections.abc import Callable
 from contextlib import closing
 from typing import TypeVar
 
@@ -8,20 +9,45 @@ from rich.progress import BarColumn, SpinnerColumn, TaskProgressColumn, TextColu
 from rich.progress import Progress as Bar
 from rich.text import Text
 
-from storygraph.cli.screen import aside, out, plain
-from storygraph.engine.events import Event, Notice, Progress, Prose, Step, Work
+from storygraph.cli.screen import as_data, aside, counted, out, plain, print_line
+from storygraph.engine.events import ChapterWritten, Event, Notice, Progress, Prose, SceneWritten, Step, Work
 
 T = TypeVar("T")
 
 
-def watch(work: Work[T], as_json: bool = False) -> T:
-    with closing(work), closing(_Display(aside if as_json else out)) as display:
+def watch(work: Work[T], as_json: bool = False, with_prose: bool = True) -> T:
+    with closing(_Display(aside if as_json else out)) as display:
+        return _consume(work, lambda event: display.show(event) if with_prose or not isinstance(event, Prose) else None)
+
+
+def follow(work: Work[T], events: bool, verbose: bool = False) -> T:
+    """A long run, whose prose is shown only on request; or its events as lines of JSON, and last its result."""
+    if not events:
+        return watch(work, with_prose=verbose)
+    result = _consume(work, lambda event: print_line(type(event).__name__, **as_data(event)))
+    print_line("Result", result=as_data(result))
+    return result
+
+
+def _consume(work: Work[T], take: Callable[[Event], object]) -> T:
+    with closing(work):
         while True:
             try:
-                display.show(next(work))
+                take(next(work))
             except StopIteration as stop:
                 result: T = stop.value
                 return result
+
+
+def _sentence(event: Event) -> str:
+    if isinstance(event, SceneWritten | ChapterWritten):
+        length = counted(event.length, event.unit.removesuffix("s"))
+        if isinstance(event, SceneWritten):
+            warnings = f", {counted(event.warnings, 'warning')}" if event.warnings else ""
+            return f"Saved {event.chapter}.{event.number} {event.scene}: {length}{warnings}."
+        title, pacing = f", “{event.title}”" if event.title else "", f", {event.pacing}" if event.pacing else ""
+        return f"Finished chapter {event.chapter}{title}: {length}{pacing}."
+    return event.text if isinstance(event, Notice) else ""
 
 
 class _Display:
@@ -42,9 +68,9 @@ class _Display:
         else:
             self.close()
             if isinstance(event, Step):
-                aside.print(Text.assemble((f"{event.name:<7}", "bold cyan"), plain(event.detail)))
-            elif isinstance(event, Notice):
-                aside.print(plain(f"       {event.text}"))
+                aside.print(Text.assemble((f"{event.name:<6} ", "bold cyan"), plain(event.detail)))
+            elif sentence := _sentence(event):
+                aside.print(plain(f"       {sentence}"), style=None if isinstance(event, Notice) else "bold")
             self._start_bar("", None)
 
     def close(self) -> None:

@@ -6,7 +6,9 @@ import typer
 
 from storygraph.cli.findings import print_findings
 from storygraph.cli.options import AsJson, Instruction, Model, Reader, story_folder
-from storygraph.cli.screen import aside, counted, out, plain, print_json
+from storygraph.cli.run_options import Cache, CachePath, Events, MaxCalls, MaxTokens, Provider, model_named, terms_of
+from storygraph.cli.screen import as_data, aside, counted, out, plain, print_json
+from storygraph.engine.errors import BadInput
 from storygraph.engine.record.folder import PLAN
 
 if TYPE_CHECKING:
@@ -17,14 +19,27 @@ def write_next(
     ctx: typer.Context,
     instruction: Instruction = "",
     model: Model = None,
+    provider: Provider = None,
     reader: Reader = None,
+    max_calls: MaxCalls = None,
+    max_tokens: MaxTokens = None,
+    cache: Cache = "sqlite",
+    cache_path: CachePath = None,
+    events: Events = False,
     as_json: AsJson = False,
 ) -> None:
     """Write the first planned scene that has no prose, or plan one if none is left."""
-    from storygraph.cli.progress import watch
+    from storygraph.cli.progress import follow, watch
     from storygraph.engine.writing.write_next import write_next
 
-    report(watch(write_next(story_folder(ctx), instruction, model, reader), as_json), as_json)
+    if as_json and events:
+        raise BadInput("--json prints one document, so it cannot go with --events.")
+    terms = terms_of(None, max_calls, max_tokens, cache, cache_path)
+    work = write_next(story_folder(ctx), instruction, model_named(model, provider), reader, terms)
+    if not events:
+        report(watch(work, as_json), as_json)
+    elif not follow(work, events).saved:
+        raise typer.Exit(1)
 
 
 def accept(
@@ -74,15 +89,15 @@ def brief(
 
 def report(outcome: "Outcome", as_json: bool = False, again: str = "write next") -> None:
     if as_json:
-        print_json(vars(outcome) | {"findings": [finding.as_json() for finding in outcome.findings]})
+        print_json(as_data(outcome))
     else:
-        print_findings(outcome.findings)
-        _print_outcome(outcome, again)
+        print_outcome(outcome, again)
     if any(finding.severity == "error" for finding in outcome.findings):
         raise typer.Exit(1)
 
 
-def _print_outcome(outcome: "Outcome", again: str) -> None:
+def print_outcome(outcome: "Outcome", again: str) -> None:
+    print_findings(outcome.findings)
     if outcome.file == PLAN:
         out.print(f"An error stands in the plan of {outcome.scene}, so nothing was drafted.")
         out.print(f"Mend {PLAN} or waive the finding, then run `storygraph write next` again.")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import ValidationError
 
@@ -25,6 +25,14 @@ class Terms:
     max_tokens: int | None = None  # of prompts and replies together
     cache: Cache = "sqlite"
     cache_path: Path | None = None
+
+
+def preset_named(name: str) -> Preset:
+    presets: tuple[Preset, ...] = get_args(Preset)
+    for preset in presets:
+        if preset == name.strip().lower():
+            return preset
+    raise BadInput(f"'{name}' is not a preset. It may be: {', '.join(presets)}.")
 
 
 class Allowance:

@@ -1,0 +1,70 @@
+"""The commands from a premise to a plan."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from storygraph.cli.options import Model, story_folder
+from storygraph.cli.run_options import (
+    Cache,
+    CachePath,
+    Events,
+    MaxCalls,
+    MaxTokens,
+    Preset,
+    Provider,
+    model_named,
+    terms_of,
+)
+from storygraph.cli.screen import out, plain
+
+if TYPE_CHECKING:
+    from storygraph.engine.api import Book, Stage
+
+_Wish = Annotated[str, typer.Argument(metavar="[INSTRUCTION]", help="What you want of it.", show_default=False)]
+_Again = Annotated[bool, typer.Option("--again", help="Make it anew. `undo` brings back the old one.")]
+
+
+def _command(stage: "Stage", about: str) -> Callable[..., None]:
+    def command(
+        ctx: typer.Context,
+        instruction: _Wish = "",
+        again: _Again = False,
+        plot: Annotated[
+            int | None, typer.Option("--plot", min=1, metavar="N", help="The plot to grow.", hidden=stage != "seed")
+        ] = None,
+        model: Model = None,
+        provider: Provider = None,
+        preset: Preset = None,
+        max_calls: MaxCalls = None,
+        max_tokens: MaxTokens = None,
+        cache: Cache = "sqlite",
+        cache_path: CachePath = None,
+        events: Events = False,
+    ) -> None:
+        from storygraph.cli.progress import follow
+        from storygraph.engine.api import Book
+
+        if plot and stage != "seed":
+            raise typer.BadParameter("only `storygraph seed` takes a plot", param_hint="--plot")
+        terms = terms_of(preset, max_calls, max_tokens, cache, cache_path)
+        book = Book(story_folder(ctx), model_named(model, provider), terms)
+        files = follow(book.make(stage, instruction, again, plot), events)
+        if not events:
+            made = f"Wrote {', '.join(files)}." if files else "That is made already. --again makes it anew."
+            out.print(plain(f"{made} Next: `storygraph {_next_command(book)}`."))
+
+    command.__doc__ = about
+    return command
+
+
+def _next_command(book: "Book") -> str:
+    return next(iter(book.stages_left()), "write chapter")
+
+
+poetics = _command("poetics", "Draft POETICS.md from the premise: commitments, refusals and register.")
+plots = _command("plots", "Brainstorm three plots, and weigh them.")
+seed = _command("seed", "Grow the chosen plot three ways, and cross them into one seed.")
+bible = _command("bible", "Build the cast, the world, the secrets and the threads from the seed.")
+plan = _command("plan", "Outline the book and detail its next chapters, or revise those ahead.")
