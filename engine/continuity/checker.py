@@ -72,7 +72,9 @@ class ConstraintChecker:
         rules = [r for r in self._book.rules if r.setting != "off" and (self._only is None or r.name in self._only)]
         scenes = scene_ids(graph.files) if any(rule.file for rule in rules) else set()
         doubts, found = Doubts(graph), []
-        for rule in rules:
+        # Neo4j takes a second or so to plan a rule, and many concern facts that a story does not have.
+        present = {row["type"] for row in graph.rows("context/edge-types")}
+        for rule in (rule for rule in rules if rule.file or rule.can_match(present)):
             rows = run_own(rule, graph, self._book.seconds, scenes) if rule.file else graph.run(rule.cypher)
             for finding, row in _findings_of(rule, rows):
                 found.append(doubts.weighed(finding, row) if rule.name == DOUBT else finding)

@@ -8,18 +8,21 @@ to choose among messages; and `rank`: of the rows with one scene and cause, the 
 """
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 from typing import Literal, cast
 
 from storygraph.engine.continuity.findings import Severity
-from storygraph.engine.graph.queries import expand, rule_files
+from storygraph.engine.graph.queries import expand, masked, rule_files
 
 SLOT = re.compile(r"\{(\w+)\}")
 
 _MESSAGE = re.compile(r"^// ?(error|warning) ?([\w-]*): (.+)$", re.MULTILINE | re.IGNORECASE)
 _REMEDY = re.compile(r"^// ?remedy: (.+)$", re.MULTILINE | re.IGNORECASE)
+_MATCH = re.compile(r"(?<!OPTIONAL )\bMATCH\b(.*?)(?=\b(?:WHERE|WITH|OPTIONAL|MATCH|UNWIND|RETURN)\b)", re.DOTALL)
+_EDGE = re.compile(r"-\[\w*:([A-Z_|]+) ?\]")
 _EXAMPLES = re.compile(r"^/\* examples\n(.*?)\*/\s*\Z", re.MULTILINE | re.DOTALL)
 
 
@@ -37,6 +40,22 @@ class Rule:
     @property
     def severities(self) -> list[str]:
         return [self.setting] if self.setting else sorted({severity for severity, _ in self.messages.values()})
+
+    def can_match(self, edge_types: Set[str]) -> bool:
+        """Whether a graph with only these types of edge could give it a row."""
+        return any(all(types & edge_types for types in branch) for branch in _edges_needed(self.cypher))
+
+
+@cache
+def _edges_needed(cypher: str) -> list[list[set[str]]]:
+    """For each branch of a UNION, the types of each edge in its own MATCH clauses."""
+    outer, nested = masked(cypher), 1
+    while nested:
+        outer, nested = re.subn(r"\{[^{}]*\}", "", outer)
+    return [
+        [set(types.split("|")) for pattern in _MATCH.findall(branch) for types in _EDGE.findall(pattern)]
+        for branch in re.split(r"\bUNION\b", outer)
+    ]
 
 
 @cache
