@@ -1,5 +1,6 @@
 """What an author asks of a new book, set down in its story.toml."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -55,7 +56,8 @@ def set_down(folder: Path, wishes: Wishes) -> list[str]:
     try:
         read_settings(_with("", top, book).encode())
     except BadInput as error:
-        raise BadInput(error.cause) from None
+        hint = ". It is the length of one chapter" if "`words`" in error.cause else ""
+        raise BadInput(error.cause + hint) from None
     if is_new := not (folder / SETTINGS).exists():
         # The seed gives a title to a book that has none.
         start_story(folder, Settings().title)
@@ -77,6 +79,11 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _with(text: str, top: dict[str, Any], book: dict[str, Any]) -> str:
+    # Added at the end, a key would fall into whichever commented table the author later brings to life.
+    for name in sorted(top.keys() - tomlkit.parse(text).keys()):
+        head, *tables = re.split(r"(?m)^(?=#? ?\[)", text, maxsplit=1)
+        head, offered = re.subn(rf"(?m)^# {name} = .*$", f'{name} = ""', head, count=1)
+        text = "".join([head if offered else f'{name} = ""\n{head}', *tables])
     document = tomlkit.parse(text)
     document.update(top)
     if book:
