@@ -175,7 +175,8 @@ def files_of(bible, sheets):
     return files
 
 
-@pytest.mark.parametrize("seed", range(4))
+# A story takes ten times as long on a server.
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.embedded) for seed in (1, 2, 3))])
 def test_the_checker_reports_what_holds_in_every_order(tmp_path, seed):
     dice, empty = random.Random(seed), open_graph(lay_out(tmp_path))
     paradoxes, errors, rules = 0, Counter(), {rule for rule, _, _ in RULES.values()}
@@ -184,11 +185,11 @@ def test_the_checker_reports_what_holds_in_every_order(tmp_path, seed):
         timeline = Timeline(sheets)
         orders = list(timeline.orders(timeline.pairs, timeline.gaps))
         with empty.supposing(files_of(bible, sheets)) as graph:
-            findings = ConstraintChecker(graph).findings()
-            circles = graph.run("MATCH (paradox:Paradox) RETURN paradox.name AS says")
+            findings = ConstraintChecker(graph, only=rules).findings()
+            circles = graph.run("MATCH (paradox:Paradox {story: $story}) RETURN paradox.name AS says")
             stored = graph.run(
-                "MATCH (a:Scene), (b:Scene) WHERE size([bound IN b.earlier WHERE bound <= a.at]) % 2 = 1 "
-                "RETURN a.key AS first, b.key AS later"
+                "MATCH (a:Scene {story: $story}), (b:Scene {story: $story}) "
+                "WHERE size([bound IN b.earlier WHERE bound <= a.at]) % 2 = 1 RETURN a.key AS first, b.key AS later"
             )
         assert bool(circles) == (not orders), story
         if not orders:
