@@ -107,6 +107,10 @@ def _unlisted(blocks: list[Block], marks: list[Mark]) -> list[Mark]:
     last = {_key(mark): place for place, mark in enumerate(marks)}
     bare = [not _has_prose(body) for body in bodies]
 
+    # Untitled pages of verse list nothing.
+    if all(bare) and not any(mark.printed for mark in marks):
+        return marks
+
     def is_thin(place: int) -> bool:
         """Some lists give each chapter a summary."""
         words = 0 if bare[place] else words_in(bodies[place])
@@ -173,10 +177,15 @@ def _in_sequence(marks: list[Mark]) -> list[Mark]:
         mark
         for before, mark, after in zip(numbers, marks, numbers[2:], strict=False)
         if mark.level
-        or not (mark.title and ends_sentence(mark.title) and is_sentence(mark.title))
+        or not (_runs_on(mark) or (mark.title and ends_sentence(mark.title) and is_sentence(mark.title)))
         or (before or 0) + 1 == mark.number != after
         or (after is not None and after - 1 == mark.number != before)
     ]
+
+
+def _runs_on(mark: Mark) -> bool:
+    """`Chapter 11 was the only way out`, with no mark between the number and the words."""
+    return bool(mark.index) and mark.title[:1].islower() and mark.printed.removesuffix(mark.title).strip()[-1].isalnum()
 
 
 def _styled(blocks: list[Block], marks: list[Mark], alone: bool) -> list[Mark]:
@@ -204,7 +213,7 @@ def _is_title_page(mark: Mark, body: list[Block], following: list[Block]) -> boo
 
 
 def _counting(blocks: list[Block], marks: list[Mark]) -> list[Mark]:
-    """Bare numbers that count up. Neither a list in the prose nor the numbers of pages."""
+    """Bare numbers that count up, or down. Neither a list in the prose nor the numbers of pages."""
     numerals = [m for m in marks if m.kind == "numeral" and (m.level or len(m.title) < 80 or not is_sentence(m.title))]
     styles: dict[tuple[bool, bool], list[list[Mark]]] = defaultdict(list)
     for mark in numerals:
@@ -215,6 +224,9 @@ def _counting(blocks: list[Block], marks: list[Mark]) -> list[Mark]:
         elif mark.number in (0, 1) or (not mark.title and (not runs or len(runs[-1]) == 1 < (last or 0))):
             runs.append([mark])
     found = [[mark for run in runs if _divides(blocks, run) for mark in run] for runs in styles.values()]
+    bare = [mark for mark in numerals if not mark.title]
+    counts_down = len(bare) > 2 and all(one.number == (other.number or 0) + 1 for one, other in pairwise(bare))
+    found += [bare] if counts_down and _divides(blocks, bare) else []
     # Of two that both count, such as `I. Title` and `1`, the outer one begins first.
     return min(filter(None, found), key=lambda run: run[0].index, default=[])
 
@@ -238,7 +250,7 @@ def _by_look(blocks: list[Block], marks: list[Mark]) -> list[Mark]:
     titles = [
         Mark(index, "title", None, unstyled(block.text), unstyled(block.text), 0)
         for index, block in enumerate(blocks)
-        if len(block.text) <= 100 and index not in known and is_title(block)
+        if len(block.text) <= 100 and index not in known and is_title(block) and unstyled(block.text)
     ]
     start = next((mark.index for mark in marks if mark.kind == "contents"), len(blocks))
     lines = "\n".join(block.text for block in blocks[start + 1 : start + 200]).split("\n")[:200]

@@ -266,3 +266,16 @@ def test_no_word_is_lost_whatever_the_layout(pieces, alone):
     prose = [scene.prose for chapter in found.chapters for scene in scenes_of(chapter.blocks)]
     kept = " ".join([*prose, text(found.front), text(found.back), *found.headings])
     assert not Counter(re.findall(r"\w+", " ".join(pieces))) - Counter(re.findall(r"\w+", kept))
+
+
+def test_chapters_may_count_down():
+    assert told(book("10", ONE, "9", TWO, "8", THREE)) == [("", ONE), ("", TWO), ("", THREE)]
+
+
+def test_a_line_that_runs_on_from_a_number_out_of_sequence_is_prose():
+    line = "Chapter 11 was the only way out"
+    assert told(book("Chapter 1", ONE, line, TWO, "Chapter 2", THREE, "Chapter 3 the weir", ONE)) == [
+        ("", f"{ONE}\n\n{line}\n\n{TWO}"),
+        ("", THREE),
+        ("the weir", ONE),
+    ]

@@ -210,3 +210,12 @@ def test_settings_and_facts_pasted_from_a_page_are_refused_with_the_cause(saved,
     (story / file).write_text(text, encoding="utf-8")
     ran = run(story, "import", saved("a.md", "Ada ran."))
     assert (ran.code, f"{file}:" in ran.err, cause in ran.err) == (2, True, True)
+
+
+@pytest.mark.parametrize("stop", [".", ""])
+def test_an_epub_with_no_headings_is_divided_at_its_pages(saved, divided, stop):
+    """Verse may have no full stops, and then its first page passes for a title page."""
+    lines = [f"the wheel turned on night {night}{stop}" for night in range(3)]
+    book = divided(saved("mill.epub", epub(*(f"<p>{line}</p>" for line in lines))))
+    assert [block.text for block in book.front if block.text] == ([] if stop else lines[:1])
+    assert [scene for _, *scenes in told(book) for scene in scenes] == (lines if stop else lines[1:])
