@@ -81,6 +81,7 @@ def show(
         return
     aliases = f"Also called {', '.join(found.aliases)}." if found.aliases else None
     print_heading(found.name, f"{found.kind}, {found.id}", found.description, aliases)
+    print_topics({capital(field): [Text(line(text))] for field, text in found.inner_life.items()})
     print_as_of(found.as_of)
     print_topics(by_topic(found.notes, _TOPICS, whole), whole)
     print_blind_spots(graph)

@@ -6,5 +6,6 @@ RETURN entity.key AS key, entity.kind AS kind, entity.name AS name, entity.alias
   entity.description AS description, entity.scene AS scene, entity.file AS file, entity.line AS line,
   entity.told AS told, around.key AS inside, entity.importance AS importance, entity.due AS due,
   entity.closed AS closed, entity.reveal_in AS reveal_in, entity.at AS at, entity.earlier AS earlier,
-  entity.timing AS timing
+  entity.timing AS timing, entity.backstory AS backstory, entity.want AS want, entity.conflict AS conflict,
+  entity.arc AS arc, entity.voice AS voice
 ORDER BY told, file, line, key

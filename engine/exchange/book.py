@@ -11,6 +11,7 @@ from storygraph.engine.graph.moments import place_of
 from storygraph.engine.graph.store import Row
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.record.folder import BIBLE
+from storygraph.schema.entities import INNER_LIFE
 
 _Thing = TypeVar("_Thing")
 _Key = TypeVar("_Key", bound=Hashable)
@@ -29,6 +30,7 @@ class Entity:
     aliases: list[str]
     plain_aliases: list[str]
     description: str
+    inner_life: dict[str, str]  # of a character: want, voice and the like
     importance: str | None
     due: int | None
     closed: bool
@@ -198,6 +200,7 @@ def _entity(row: Row) -> Entity:
         aliases=[literal(alias) for alias in row["aliases"] or ()],
         plain_aliases=row["aliases"] or [],
         description=literal(row["description"]),
+        inner_life={field: literal(row[field]) for field in INNER_LIFE if row[field]},
         timing=literal(row["timing"]),
         closed=bool(row["closed"]),
         at=row["at"] or 0,

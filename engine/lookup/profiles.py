@@ -22,6 +22,7 @@ from storygraph.engine.lookup.whereabouts import (
     place_in,
     resting_place,
 )
+from storygraph.schema.entities import INNER_LIFE
 from storygraph.schema.facts import ACTORS
 from storygraph.schema.when import When
 
@@ -36,6 +37,7 @@ class Profile:
     name: str
     aliases: tuple[str, ...]
     description: str | None
+    inner_life: dict[str, str]  # of a character: want, voice and the like, as declared
     declared: Citation
     as_of: AsOf
     alive: bool | None  # None if it is unknown, and for what has no life
@@ -62,6 +64,7 @@ def profile(graph: StoryGraph, named: str, at: str | None = None) -> Profile:
         entity["name"],
         tuple(entity["aliases"] or ()),
         entity["description"],
+        {field: entity[field] for field in INNER_LIFE if entity[field]},
         cite(entity),
         vantage.as_of,
         alive if kind in ACTORS else None,

@@ -186,3 +186,13 @@ def test_names_stay_text_and_unread_scenes_are_owned_up_to(tmp_path):
     ran = run(tmp_path, "show", "odd")
     assert "[bold]O'Dd" in ran.out and "\x1b" not in ran.out
     assert "Not read yet: new" in ran.err
+
+
+def test_a_characters_inner_life_is_shown_and_exported(tmp_path):
+    life = {"want": "To keep the *mill*", "voice": "Short\nsentences"}
+    story = lay_out(tmp_path, scene("dawn", "acts ada", entities=[{"id": "ada", **life}]))
+    assert (show(story, "ada")["inner_life"], show(story, "bram")["inner_life"]) == (life, {})
+    assert "  Want   To keep the *mill*\n  Voice  Short sentences\n" in run(story, "show", "ada").out
+    assert run(story, "export", "markdown", "--wiki").code == 0
+    assert r"- Want: To keep the \*mill\*." in (story / "structural/graph.md").read_text()
+    assert "- **Voice:** Short sentences." in next(story.glob("structural/wiki/[Aa]da*")).read_text()
