@@ -159,6 +159,9 @@ def _ends_apart(one: str, other: str) -> bool:
 def _is_misspelling(word: str, name: str, declines: bool) -> bool:
     # Many languages decline a name, and English makes a plural, an adjective or a woman's name of it.
     derived = word in (f"{name}s", f"{name}n", f"{name}a") or name == f"{word}a"
+    # A Slavic name gives a pet name, or a village's, in -ka.
+    if word == f"{name.removesuffix('a')}ka":
+        return False
     if _ends_apart(word, name) or (word[-1] != name[-1] and (declines or derived)):
         return False
     alike = _consonants(word) == _consonants(name) or sorted(word) == sorted(name)

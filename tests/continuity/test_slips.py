@@ -156,3 +156,9 @@ def test_a_malformed_fact_is_refused(tmp_path, entry, cause):
     assert ran.code == 2
     assert "facts/one.yaml" in ran.err
     assert cause in " ".join(ran.err.split())
+
+
+def test_a_village_named_after_somebody_is_no_slip(tmp_path):
+    widow = {"id": "widow", "kind": "character", "name": "Demidova"}
+    prose = "They drove to Demidovka.\n\nThere Demidova met them.\n"
+    assert found(lay_out(tmp_path, scene("drive", "acts widow", prose=prose), entities=[widow])) == []
