@@ -1,6 +1,5 @@
 """Prose into facts, by a model or by rules."""
 
-from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from functools import partial
 
@@ -10,14 +9,14 @@ from storygraph.engine.graph.traits import trait_key, value_words
 from storygraph.engine.models.calls import Models, Request
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.reading.dossier import make_dossier
+from storygraph.engine.reading.in_place import read_in_place
 from storygraph.engine.reading.merging import authors_part, marks_of, merged, stamped, woven
-from storygraph.engine.reading.rules.book import read_book
 from storygraph.engine.reading.rules.reader import read_by_rules, read_objects
 from storygraph.engine.reading.sanity import hold, released, require_quotes, sane
 from storygraph.engine.record.marks import mark
 from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.story import Story
-from storygraph.schema.facts import Bible, Fact, SceneFacts
+from storygraph.schema.facts import Fact, SceneFacts
 from storygraph.schema.replies import Reading
 from storygraph.schema.settings import Reader
 
@@ -46,7 +45,7 @@ def read_scene(
     with as_of as world:
         story, dead = world.story, set(world.gone)
         dossier = make_dossier(world, prose, authors_part(old)) if reader == "model" and not reading else None
-    ruled = _read_in_place(story, scene, prose)
+    ruled = finish(read_in_place(story, {scene: prose}))[scene]
     if reader == "rules":
         return after_rules(old, ruled, prose, story.cast.ids)
     if reading is None:
@@ -76,23 +75,6 @@ def sure_facts(story: Story, prose: str, dead: set[str]) -> list[Fact]:
     return [
         fact.model_copy(update={"past": True}) if fact.fact == "dies" and fact.who in dead else fact for fact in facts
     ]
-
-
-def _read_in_place(story: Story, scene: str, prose: str) -> SceneFacts:
-    """By rules, in the light of the scenes told before, and of the colours that later ones give."""
-    order = list(story.scenes)
-    at = order.index(scene) if scene in story.scenes else len(order)
-
-    def lasting(facts: Iterable[Fact], *verbs: str) -> tuple[Fact, ...]:
-        chosen = (fact for fact in facts if fact.fact in verbs and fact.who)
-        return tuple(fact.model_copy(update={"who": story.cast.ids.get(fact.subject)}) for fact in chosen)
-
-    sheets: list[Bible | SceneFacts] = [story.bible.content, *(story.scenes[key].facts for key in order[:at])]
-    earlier = [sheet.model_copy(update={"facts": lasting(sheet.facts, "dies", "revives", "trait")}) for sheet in sheets]
-    later = (fact for key in order[at + 1 :] for fact in story.scenes[key].facts.facts if not fact.change)
-    earlier.append(Bible.model_construct(facts=lasting(later, "trait")))
-    known, language = story.cast.entities.values(), story.settings.language
-    return finish(read_book({scene: prose}, known, language, story.cast.ids, earlier))[scene]
 
 
 def _welcome(ruled: SceneFacts, old: SceneFacts) -> SceneFacts:

@@ -40,7 +40,8 @@ _AFTER_PEOPLE = _set("""said says asked asks replied whispered shouted nodded no
     sighed frowned looked looks walked walks stepped sat stood turned took knew thought and ' , ? !""")
 _OPENERS = _set("""and but or so yet then now when while as if though although because since until after before once
     only even still perhaps maybe poor dear with without for to from at by behind beside like that what why how where
-    did does is was had has will would could can should tell ask let not here there later soon yesterday today""")
+    did does is was had has will would could can should tell ask let not here there later soon yesterday today
+    monday tuesday wednesday thursday friday saturday sunday""")
 _BEFORE_MONTHS = _set("in since until last next early late mid")
 _UNSEEN_KINDS = ("thread", "secret", "motif")
 

@@ -3,19 +3,17 @@
 from collections.abc import Collection
 from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
-from typing import TypeVar
 
 from storygraph.engine.brief.world import World
 from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.continuity.findings import Finding, errors_in
 from storygraph.engine.errors import BadInput
-from storygraph.engine.events import Notice, Step, Work, finish
+from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.models.calls import Models
+from storygraph.engine.reading.in_place import read_in_place
 from storygraph.engine.reading.readers import after_rules, choose_reader, read_scene
-from storygraph.engine.reading.rules.book import read_book
 from storygraph.engine.record.changes import commit
 from storygraph.engine.record.documents import suggestion
 from storygraph.engine.record.folder import Files, facts_file, read_bytes, text_of
@@ -24,14 +22,11 @@ from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.story import Scene, Story
 from storygraph.engine.writing.sheets import sheet_text
 from storygraph.engine.writing.trial import refresh_notes
-from storygraph.schema.entities import Entity
-from storygraph.schema.facts import Bible, SceneFacts
+from storygraph.schema.facts import SceneFacts
 from storygraph.schema.settings import Reader
 
 # More than this is an import, whose cost the author should choose.
 MOST_UNASKED = 10
-
-_Sheet = TypeVar("_Sheet", Bible, SceneFacts)
 
 
 @dataclass(frozen=True)
@@ -103,33 +98,18 @@ def read_scenes(graph: StoryGraph, scenes: list[str], models: Models, reader: Re
 
 
 def by_rules(story: Story, files: Files, scenes: Collection[str]) -> Work[dict[str, str]]:
-    """The new text of each scene's facts file. Neighbours are read together, as a book is, and no graph is needed."""
-    wanted, known = set(scenes), list(story.cast.entities.values())
-    yield Step("read", f"{f'{len(wanted):,} scenes' if len(wanted) > 1 else next(iter(wanted))}, by the rules reader")
-    earlier: list[Bible | SceneFacts] = [_lasting(story.bible.content, story)]
-    taken, texts = {*story.cast.ids, *story.scenes}, dict[str, str]()
-    for is_wanted, group in groupby(story.scenes.values(), lambda scene: scene.id in wanted):
-        run = list(group)
-        if not is_wanted:
-            earlier += [_lasting(scene.facts, story) for scene in run]
-            continue
-        work = read_book({scene.id: scene.prose for scene in run}, known, story.settings.language, taken, earlier)
-        readings = (yield from work) if len(run) > MOST_UNASKED else finish(work)
-        for scene in run:
-            sheet, file = after_rules(scene.facts, readings[scene.id], scene.prose, story.cast.ids), _file_of(scene)
-            texts[file] = sheet_text(sheet, scene.facts, file, text_of(files.get(file, b""), file))
-            earlier.append(_lasting(sheet, story))
-            newcomers = [entry for entry in sheet.entities if entry.id not in taken]
-            known += [Entity.model_validate(entry.as_written()) for entry in newcomers]
-            taken.update(entry.id for entry in newcomers)
+    """The new text of each scene's facts file. No graph is needed."""
+    proses = {key: story.scenes[key].prose for key in scenes}
+    yield Step("read", f"{f'{len(proses):,} scenes' if len(proses) > 1 else next(iter(proses))}, by the rules reader")
+
+    def settle(key: str, ruled: SceneFacts) -> SceneFacts:
+        return after_rules(story.scenes[key].facts, ruled, proses[key], story.cast.ids)
+
+    texts = {}
+    for key, sheet in (yield from read_in_place(story, proses, settle)).items():
+        file = _file_of(story.scenes[key])
+        texts[file] = sheet_text(sheet, story.scenes[key].facts, file, text_of(files.get(file, b""), file))
     return texts
-
-
-def _lasting(sheet: _Sheet, story: Story) -> _Sheet:
-    """What bears on the reading of later scenes, told of whoever each id now stands for."""
-    facts = (fact for fact in sheet.facts if fact.who and fact.fact in ("dies", "revives", "trait"))
-    told = tuple(fact.model_copy(update={"who": story.cast.ids.get(fact.subject, fact.who)}) for fact in facts)
-    return sheet.model_copy(update={"facts": told})
 
 
 def _file_of(scene: Scene) -> str:

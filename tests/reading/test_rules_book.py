@@ -288,3 +288,61 @@ def test_any_prose_gives_quoted_facts_about_declared_ids(proses):
     sheets = read(*proses)
     ids = {entry.id for entry in (*KNOWN, *(entry for sheet in sheets for entry in sheet.entities))}
     assert all(named in ids for sheet in sheets for fact in sheet.facts for _, named, _ in fact.references())
+
+
+@pytest.mark.parametrize(
+    ("prose", "colours"),
+    [
+        ("Mara's eyes were as grey as slate.", ["grey"]),
+        ("Mara's eyes, grey and steady, never left him.", ["grey"]),
+        ("Mara's blue eyes did not leave the door.", ["blue"]),
+        ("Mara's black hair shone like a crow's wing.", ["black"]),
+        ("Mara's hair was black and her eyes were grey.", ["black", "grey"]),
+        ("Mara was tall, with black hair and grey eyes.", ["black", "grey"]),
+        ("Mara tucked a strand of her black hair behind her ear.", ["black"]),
+        ("Mara fixed her grey eyes on the door.", ["grey"]),
+        ("Mara looked at him with her grey eyes.", ["grey"]),
+        ("Mara's eyes were as black as thunder.", []),
+        ("Mara's eyes were blue, if you believed the song.", []),
+        ("Mara did not have blue eyes.", []),
+        ("Mara was in love with green eyes.", []),
+        ("Mara shut her eyes, blue and red lights flashing past.", []),
+    ],
+)
+def test_a_colour_in_the_words_that_writers_use(prose, colours):
+    assert told("trait", read(prose)) == [(0, "mara", colour) for colour in colours]
+
+
+@pytest.mark.parametrize(
+    ("prose", "dies"),
+    [
+        ("That night, Pete died in his sleep.", True),
+        ("Three days later Pete died.", True),
+        ("By morning Pete was dead.", True),
+        ("On Tuesday Pete died of the fever.", True),
+        ("Pete was shot and killed.", True),
+        ("Pete took his own life.", True),
+        ("Pete died just before dawn.", True),
+        ("Pete drowned in the millpond.", True),
+        ("In his sleep, Pete died.", False),
+        ("She feared that by morning Pete was dead.", False),
+        ("Pete would be dead by morning.", False),
+        ("Pete was dead, she was certain of it.", False),
+        ("Pete was dead and he knew it.", False),
+    ],
+)
+def test_a_death_in_the_words_that_writers_use(prose, dies):
+    assert told("dies", read(f"Pete nodded.\n\n{prose}")) == [(0, "pete", None)] * dies
+
+
+def test_a_word_that_only_stands_near_a_name_or_a_verb_is_nobody():
+    prose = (
+        '"Sit," said Ada. ' * 6 + "Having reached the Upper Mill’s Ponds Ada sat. " + "Having looked, she left. " * 4
+    )
+    prose += "He made war with England. England felt it, and England knew why."
+    assert entries(prose) == [["Ada"]]
+    assert ["England"] in entries(prose, kind="place")
+
+
+def test_a_short_story_has_those_who_only_act():
+    assert entries("Dr. Sato waved. Kit ran up the street. Kit grabbed the box.") == [["Dr. Sato"], ["Kit"]]

@@ -57,3 +57,32 @@ def test_what_the_model_told_in_its_own_way_is_not_held(tmp_path, provider):
     eyes = fact("trait ada", key="Eye color", value="sea green", quote="her green eyes")
     assert write(story, provider, SLIPS, reading(broken, eyes)).code == 0
     assert held(story) == []
+
+
+def test_an_alias_is_declared_where_it_is_first_used_and_so_is_rewound(tmp_path):
+    story, book = tmp_path / "story", tmp_path / "book.md"
+    chapters = ['"Hello," said Margaret Thorne.', "Margaret sat. Maggie smiled.", "Miss Thorne nodded."]
+    book.write_text("".join(f"# Chapter {at}\n\n{text}\n\n" for at, text in enumerate(chapters, 1)))
+    run(tmp_path, "init", str(story))
+    run(story, "import", str(book), *BY_RULES)
+
+    def aliases():
+        return [sorted(entry["aliases"]) for entry in run(story, "cast", "--json").json]
+
+    assert aliases() == [["Maggie", "Margaret", "Miss Thorne"]]
+    assert run(story, "rename", "Thorne", "Ash", "--family").code == 0
+    assert aliases() == [["Maggie", "Margaret", "Miss Ash"]]
+    assert run(story, "rewind", "2.1").code == 0
+    assert aliases() == [["Maggie", "Margaret"]]
+
+
+def test_sync_heeds_the_colour_that_a_later_scene_gives(tmp_path):
+    story, book = tmp_path / "story", tmp_path / "book.md"
+    book.write_text('# Chapter 1\n\n"Hello," said Ada.\n\n# Chapter 2\n\nAda\'s eyes were green.\n')
+    run(tmp_path, "init", str(story))
+    run(story, "import", str(book), *BY_RULES)
+    (scene,) = story.glob("manuscript/01-*")
+    for colour, findings in (("hazel", 0), ("blue", 1)):
+        scene.write_text(f'"Hello," said Ada. Ada\'s eyes were {colour}.\n')
+        run(story, "sync", *BY_RULES)
+        assert len(run(story, "check", "--json").json["findings"]) == findings

@@ -123,6 +123,8 @@ def _is_often_heard(form: Form) -> bool:
 
 def _is_place(form: Form) -> bool:
     lists, signs, total = naming(), form.signs, len(form.seen)
+    if form.text.lower() in lists["lands"] and not signs["speaks"]:
+        return total > 1
     if not form.words or form.titles or signs["speaks"] or signs["does"] > 0.1 * total:
         return False
     if any(form.words[-1] in lists[name] for name in ("months", "peoples", "bodies")):
@@ -193,16 +195,24 @@ def _new_id(name: str, ids: set[str]) -> str:
 
 
 def _enter(cast: Cast, id: str, forms: Sequence[Form], kind: Kind | None = None, name: str | None = None) -> None:
-    """Declares an entity where it is first named. Without a kind, the forms are new aliases of a known one."""
+    """Declares an entity where it is first named, and each alias where that is, so that no scene tells of a later one.
+
+    Without a kind, the forms are new aliases of a known one.
+    """
     if not forms:
         return
     uses: dict[str, int] = defaultdict(int)
+    debuts: dict[str, int] = {}
     for form in forms:
         uses[form.text] += len(form.seen)
+        debuts[form.text] = min(form.seen[0].scene, debuts.get(form.text, len(cast.declared)))
         for scene, start, end, _ in form.seen:
             cast.mentions[scene].append((Mention(id, start, end), True))
-    aliases = tuple(text for text, _ in Counter(uses).most_common() if name not in (text, f"the {text}"))
-    first = min(form.seen[0].scene for form in forms)
-    cast.declared[first].append(Declaration(id=id, kind=kind, name=name, aliases=aliases))
+    aliases = [text for text, _ in Counter(uses).most_common() if name not in (text, f"the {text}")]
+    first = min(debuts.values())
+    for scene in sorted({first, *(debuts[text] for text in aliases)}):
+        new = tuple(text for text in aliases if debuts[text] == scene)
+        whole = Declaration(id=id, kind=kind, name=name, aliases=new)
+        cast.declared[scene].append(whole if scene == first else Declaration(id=id, aliases=new))
     if kind:
         cast.kinds[id] = kind

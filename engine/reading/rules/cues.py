@@ -8,6 +8,7 @@ from storygraph.engine.reading.rules.words import english
 
 _STOPS = ("", ".", "!", ";", ":", ",", "—", "…", "...")
 _DOUBTFUL_ADVERBS = ("nearly", "hardly", "scarcely", "barely", "normally", "formerly", "likely", "probably", "surely")
+_BEFORE_IN_SLEEP = ("died", "dies", "away", "peacefully", "quietly")
 _LONGEST_INSERT = 10
 
 
@@ -44,12 +45,16 @@ def deaths(sentence: Sentence) -> Iterator[Cue]:
     lists, words = english(), sentence.words
     if not lists["mortal"].within(words):
         return
-    if "?" in words or any(lists[name].within(words) for name in ("unreal", "records", "not_deaths")):
+    # To die in one's sleep is no dream.
+    waking = [w for at, w in enumerate(words) if w != "sleep" or sentence.word(at - 3) not in _BEFORE_IN_SLEEP]
+    if "?" in words or any(lists[name].within(waking) for name in ("unreal", "records", "not_deaths")):
         return
     retold = lists["earlier"].within(words) or lists["retold"].within(words) or any(map(_is_year, words))
     for names, verb in _subjects(sentence):
         known = lists["since"].before(words, names[0])
-        if not known and not is_plain_subject(sentence, names[0]):
+        lead = lists["timings"].before(words, names[0])
+        timed = lead and not _is_hedged(sentence, names[0] - lead)
+        if not known and not timed and not is_plain_subject(sentence, names[0]):
             continue
         verb = _last_in_series(sentence, verb)
         backstory = lists["past_deaths"].at(words, verb)

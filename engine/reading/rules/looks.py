@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from storygraph.engine.graph.traits import value_words
 from storygraph.engine.reading.rules import cues
-from storygraph.engine.reading.rules.pronouns import Sexes, meant
+from storygraph.engine.reading.rules.pronouns import SEX_OF, Sexes, meant
 from storygraph.engine.reading.rules.sentences import NAME, Sentence
 from storygraph.engine.reading.rules.words import colours, english
 
@@ -36,6 +36,8 @@ def looks(scene: Sequence[Sentence], at: int, sexes: Sexes) -> Iterator[Look]:
         while words[first] in (",", "and"):
             first += 1
         named = [word for word in words[first:noun] if word in colours(part)]
+        if lists["look_hedges"].within(words[:noun] if named or sentence.word(noun + 1) == "," else words):
+            continue
         stated, changed = _stated(sentence, noun, part)
         found = [word for word in named or stated if word not in ("dark", "fair")] or named or stated
         # "Blue-grey" is neither one colour nor the other.
@@ -64,13 +66,19 @@ def _stated(sentence: Sentence, noun: int, part: str) -> tuple[list[str], bool]:
     """The colours in `eyes were a pale blue`, and whether the words tell of a change."""
     lists, words = english(), sentence.words
     changed = lists["dyeings"].at(words, noun + 1) if part == "hair" else 0
-    if not changed and sentence.word(noun + 1) not in ("was", "were", "is", "are"):
+    inset = sentence.word(noun + 1) == ","
+    if not changed and not inset and sentence.word(noun + 1) not in ("was", "were", "is", "are"):
         return [], False
-    first = stop = noun + 1 + (changed or 1)
+    first = noun + 1 + (changed or 1)
+    stop = first + (sentence.word(first) == "as")
     while sentence.word(stop) in (*colours(part), "a") or lists["shades"].at(words, stop):
         stop += 1
     last = max((at for at in range(first, stop) if words[at] in colours(part)), default=None)
-    if last is None or sentence.word(last + 1) not in _STOPS:
+    if last is None or (inset and sentence.word(stop) != ","):
+        return [], False
+    # Eyes as black as thunder are only angry.
+    likened = sentence.word(last + 1) == "as" and (part, words[last]) != ("eye", "black")
+    if sentence.word(last + 1) not in _STOPS and not likened:
         return [], False
     return [word for word in words[first:stop] if word in colours(part)], bool(changed)
 
@@ -87,6 +95,11 @@ def _owner(scene: Sequence[Sentence], at: int, first: int, noun: int, sexes: Sex
         grooming = english()["groomings"].before(sentence.words, first - 1)
         if sentence.word(first - 3) == NAME and english()["blinkings"].at(sentence.words, first - 2):
             return meant(scene, at, first - 1, sexes, 0)
+        # "Mara's hair was black and her eyes were grey."
+        if sentence.word(1) == "'s" and sentence.word(2) in _PARTS and sentence.word(first - 2) == "and":
+            who = sentence.people.get(0)
+            alone = NAME not in sentence.words[1:] and sentence.word(3) in ("was", "were", "is", "are")
+            return who if who and alone and sexes.get(who) in (SEX_OF[before], None) else None
         own = cues.opens_clause(sentence, first - 1) or grooming
         alone = NAME not in sentence.words[noun:] and not english()["gazes"].within(scene[at - 1].words if at else ())
         return meant(scene, at, first - 1, sexes, 1) if own and alone else None
@@ -96,7 +109,7 @@ def _owner(scene: Sequence[Sentence], at: int, first: int, noun: int, sexes: Sex
             if sentence.words[verb - 1] in ("he", "she"):
                 return meant(scene, at, verb - 1, sexes, 1)
             return sentence.people.get(verb - 1)
-        if word == "with" and english()["figures"].before(sentence.words, verb + 1):
+        if word == "with":
             return _described(scene, at, verb, sexes)
         if word not in _PARTS and word not in colours("hair") and not english()["shades"].at(sentence.words, verb):
             return None
@@ -107,7 +120,10 @@ def _described(scene: Sequence[Sentence], at: int, stop: int, sexes: Sexes) -> s
     """The subject of `Pete was a tall man with`, or of `Pete, a tall man with`."""
     sentence = scene[at]
     words = sentence.words
-    if sentence.word(1) not in ("was", "is", ",") or sentence.word(2) not in ("a", "an") or stop > _LONGEST_LIST + 2:
+    stop -= sentence.word(stop - 1) == ","
+    sort = "figures" if sentence.word(2) in ("a", "an") else "builds"
+    is_described = sentence.word(1) in ("was", "is", ",") and english()[sort].before(words, stop)
+    if not is_described or stop > _LONGEST_LIST + 2:
         return None
     if NAME in words[1:stop] or any(english()[name].within(words[3:stop]) for name in ("determiners", "hedges")):
         return None

@@ -114,6 +114,12 @@ def _is_accident(form: Form, forms: dict[str, Form]) -> bool:
     first, second = (forms.get(piece) for piece in form.text.split(" ", 1))
     placed = form.signs["in"] + form.signs["at"] + form.signs["to"] == len(form.seen)
     apart = first is not None and second is not None and len(second.seen) > 5 * len(form.seen)
+    # `At the Upper Ponds Ada left`: a given name seldom stands second, least of all after what never speaks or acts.
+    inert = first is None or not (first.signs["speaks"] or first.signs["does"])
+    stray = len(form.seen) == 1 and inert and form.words[1] in naming()["given"]
+    ranks = form.words[0].endswith("s") and form.words[0][:-1] in naming()["ranks"]  # `Generals Ney and Soult`
+    if ranks or (stray and second is not None and len(second.seen) > 5):
+        return True
     somewhere = any(part and part.signs["in"] + part.signs["at"] > 0.1 * len(part.seen) for part in (first, second))
     return form.words[0] == form.words[1] or (apart and (somewhere or (placed and form.words[0] in naming()["months"])))
 
