@@ -117,7 +117,7 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
         "deaths", people.the_dead(world, [*present, *named]), share=0.2, most=3 + len(world.gone.keys() & named)
     )
     budget.offer("secrets", safe(people.knowledge(world, present, reveals)), share=0.35)
-    budget.offer("details", safe(people.particulars(world, secrecy, present, "cast")), share=0.5)
+    budget.offer("details", safe(people.particulars(world, secrecy, present, "cast", named)), share=0.5)
     budget.offer("voices and wants", safe(people.inner_lives(world, present, "cast")), share=0.3)
     budget.offer("details", safe(people.introductions(world, others, "others")), share=0.3)
     budget.offer("details", safe(people.particulars(world, secrecy, others, "others")), share=0.2)

@@ -1,7 +1,7 @@
 """A brief's lines about people and things: what they are, hold, know, and are to each other."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import filterfalse, zip_longest
 
 from storygraph.engine.brief.budget import Line
@@ -10,6 +10,7 @@ from storygraph.engine.brief.world import World
 from storygraph.engine.graph.moments import place_of
 from storygraph.engine.graph.store import Row
 
+_MOST_THINGS = 12  # that someone has, and as many that they no longer have
 _INNER_LIFE = {"voice": "Voice", "want": "Want", "conflict": "Inner conflict"}
 
 
@@ -66,7 +67,9 @@ def inner_lives(world: World, keys: list[str], section: str) -> Iterator[Line]:
     return iter(_in_turn(list(lines(key)) for key in keys if key not in world.gone))
 
 
-def particulars(world: World, secrecy: Secrecy, keys: list[str], section: str) -> Iterator[Line]:
+def particulars(
+    world: World, secrecy: Secrecy, keys: list[str], section: str, named: Collection[str] = ()
+) -> Iterator[Line]:
     """Everyone's weightiest line comes before anyone's second, so that a short budget slights nobody."""
     relations = _relations(world, secrecy, keys)
     for key, met in _meetings(world, keys).items():
@@ -76,7 +79,7 @@ def particulars(world: World, secrecy: Secrecy, keys: list[str], section: str) -
         key: _in_turn(
             [Line(section, sentence(text), world.name(key), order) for text in texts]
             for order, texts in enumerate(
-                [traits[key], _holdings(world, secrecy, key), relations[key], seen.get(key, [])], 1
+                [traits[key], _holdings(world, secrecy, key, named), relations[key], seen.get(key, [])], 1
             )
         )
         for key in keys
@@ -107,15 +110,24 @@ def _traits(world: World, secrecy: Secrecy, keys: list[str]) -> dict[str, list[s
     return traits
 
 
-def _holdings(world: World, secrecy: Secrecy, key: str) -> list[str]:
+def _holdings(world: World, secrecy: Secrecy, key: str, named: Collection[str]) -> list[str]:
+    """A long book's hoard is cut to what the scene's goal names, and what was last in play."""
+    latest = {thing: row["told"] for row in world.appearances for thing in (row["key"], row["other"])}
+
+    def foremost(things: Collection[str]) -> list[str]:
+        chosen = sorted(things, key=lambda thing: (thing in named, latest.get(thing, 0)), reverse=True)[:_MOST_THINGS]
+        return [thing for thing in things if thing in chosen]
+
     def kept(thing: str) -> str:
         left = world.stowed.get(thing)
         return f", left in {world.name(left['spot'])}" if left and not secrecy.gives_away(left) else ""
 
     had = [row for row in world.holdings if row["who"] == key]
     held = dict.fromkeys(row["thing"] for row in had if row["held"] and row["thing"] not in world.gone)
-    lines = [f"Has {world.name(thing)}{kept(thing)}" for thing in held]
-    for thing in dict.fromkeys(row["thing"] for row in had if row["thing"] not in held):
+    lines = [f"Has {world.name(thing)}{kept(thing)}" for thing in foremost(held)]
+    if len(held) > _MOST_THINGS:
+        lines.append(f"Has other things besides ({len(held) - _MOST_THINGS})")
+    for thing in foremost(dict.fromkeys(row["thing"] for row in had if row["thing"] not in held)):
         holder = next((row["who"] for row in world.holdings if row["thing"] == thing and row["held"]), None)
         reason = fate(world, thing) or (f"{world.name(holder)} has it" if holder else kept(thing)[2:] or "lost")
         lines.append(f"No longer has {world.name(thing)} ({reason})")

@@ -3,7 +3,7 @@ import yaml
 from runs import answer_prompts, go, written
 from scripted_book import planned_book, prose_of, reading_of
 from scripted_server import Reply
-from stories import fact, put, run
+from stories import fact, lay_out, put, run, scene
 
 from storygraph.engine.errors import AnswerAwaited, ModelFailed
 from storygraph.engine.events import ChapterWritten, Notice, SceneWritten, Step
@@ -139,3 +139,12 @@ def test_a_deadline_presses_harder_as_it_nears(tmp_path, server):
 def test_the_last_chapter_is_the_deadline_of_a_major_thread_that_has_none(tmp_path):
     planned_book(tmp_path, 1, 1, settings="[book]\nchapters = 1\n", entities=[SALE])
     assert "settle it on the page" in run(tmp_path, "brief").out
+
+
+def test_a_hoard_does_not_swell_the_brief_or_crowd_out_what_is_in_play(tmp_path):
+    things = [{"id": f"coin-{n}", "kind": "object", "name": f"the coin of year {n}"} for n in range(30)]
+    scenes = [*(scene(f"c{n}", f"gets ada coin-{n}") for n in range(30)), scene("toss", "uses ada coin-1")]
+    plan = [{"number": 2, "scenes": [{"id": "sale", "goal": "She sells the coin of year 2.", "cast": ["ada"]}]}]
+    brief = run(lay_out(tmp_path, *scenes, entities=things, plan=plan), "brief").out
+    assert [n for n in range(30) if f"Has the coin of year {n}." in brief] == [1, 2, *range(20, 30)]
+    assert "other things besides (18)" in brief
