@@ -26,7 +26,8 @@ def saved_queries(scope: str) -> list[SavedQuery]:
 
 def post_findings(graph: StoryGraph) -> None:
     """Leave what `check` reports on the story's node, where the two saved queries for findings read it."""
-    findings, cited = [], []
+    findings: list[str] = []
+    cited: list[str] = []
     for finding in ConstraintChecker(graph).findings():
         passages = (f"    {item.named}:  {item.quote or item.says}" for item in finding.evidence)
         findings.append("\n".join([finding.severity, finding.rule, finding.message, *passages]))
