@@ -169,7 +169,7 @@ def journeys(world: World, place: str | None) -> Iterator[Line]:
         place = world.story.cast[place].inside
     for route in world.ask("routes"):
         if around & {route["one"], route["other"]} and (not route["scene"] or route["scene"] in world.happened):
-            time = f"{route['hours'] * 60:g} minutes" if route["hours"] < 2 else f"{route['hours']:g} hours"
+            time = f"{route['hours'] * 60:.0f} minutes" if route["hours"] < 2 else f"{route['hours']:g} hours"
             yield Line(
                 "world", f"From {world.name(route['one'])} to {world.name(route['other'])} takes {time} or more."
             )

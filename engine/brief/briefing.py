@@ -159,6 +159,7 @@ def _task(world: World, slot: Slot, present: list[str], instruction: str, secrec
         "On stage": present and people.listed(map(world.name, present)),
         "What happens": scene.goal or (not instruction and "carry the story on from where it stands"),
         "It must come about on the page, in this order": "; ".join(_intended(world, slot, secrecy)),
+        "Motifs to touch in passing": "; ".join(world.name(f.subject) for f in scene.facts if f.fact == "motif"),
         "Tone": slot.tone,
         "Tension": scene.tension and f"{scene.tension}, where 1 is at rest and {MAX_TENSION} is unbearable",
         "It closes the chapter. Stop on this, with no reflection after it": slot.hook,
@@ -170,7 +171,7 @@ def _task(world: World, slot: Slot, present: list[str], instruction: str, secrec
 def _intended(world: World, slot: Slot, secrecy: Secrecy) -> Iterator[str]:
     """That someone stays unaware of a secret is no reason to tell it to the writer."""
     cast = world.story.cast
-    for fact in slot.scene.facts:
+    for fact in (fact for fact in slot.scene.facts if fact.fact != "motif"):
         if fact.fact != "unaware" or cast.ids[fact.what or ""] not in secrecy.withheld:
             notes = [fact.past and "earlier, and told here", fact.mode not in (None, "real") and f"only {fact.mode}"]
             yield fact.sentence(cast.names) + "".join(f" ({note})" for note in notes if note)
