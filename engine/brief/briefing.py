@@ -101,7 +101,10 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     reveals = [ids[secret] for secret in scene.revealed]
     secrecy = Secrecy(world, present, reveals)
     setting = [ids[scene.where]] if scene.where else []
-    spoken_of = (key for key in named if world.entities[key]["kind"] not in ("secret", "thread"))
+    # A goal seldom calls a thing by its whole name, but an intended fact has its id.
+    handled = [ids[key] for fact in scene.facts for _, key, _ in fact.references()]
+    things = [key for key in handled if world.entities[key]["kind"] == "object"]
+    spoken_of = (key for key in [*things, *named] if world.entities[key]["kind"] not in ("secret", "thread"))
     others = [key for key in dict.fromkeys([*setting, *spoken_of]) if key not in present]
 
     def safe(lines: Iterable[Line]) -> Iterator[Line]:

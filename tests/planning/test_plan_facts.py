@@ -68,3 +68,11 @@ def test_a_fault_in_the_file_is_named_at_its_line(tmp_path, text, message):
     put(book(tmp_path), "plan.yaml", text)
     ran = run(tmp_path, "check")
     assert (ran.code, f"plan.yaml:{message}" in ran.err) == (2, True)
+
+
+def test_a_thing_in_an_intended_fact_is_described_though_the_goal_does_not_name_it(tmp_path):
+    ring = {"id": "ring", "kind": "object", "name": "Aunt Vi's ring", "description": "Worn flat on one side."}
+    book(tmp_path, scene("flood", entities=[ring]))
+    scenes = [{"id": "pawn", "goal": "Ada haggles.", "cast": ["ada"], "facts": [fact("gets ada ring")]}]
+    put(tmp_path, "plan.yaml", {"chapters": [{"number": 2, "scenes": scenes}]})
+    assert "Worn flat on one side." in run(tmp_path, "brief").out.partition("# The setting")[2]
