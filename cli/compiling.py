@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from storygraph.cli.options import AsJson, story_folder
+from storygraph.cli.run_options import Events
 from storygraph.cli.screen import counted, out, plain, print_json
+from storygraph.engine.errors import BadInput
 
 if TYPE_CHECKING:
     from storygraph.engine.compiling.compiler import Compiled
@@ -18,16 +20,19 @@ def compile_(
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="FILE", help="Its ending is the format: .md, .html, .epub, .docx.")
     ],
+    events: Events = False,
     as_json: AsJson = False,
 ) -> None:
     """Make the manuscript into one book: Markdown, HTML, EPUB or DOCX. Calls no model."""
-    from storygraph.cli.progress import watch
+    from storygraph.cli.progress import follow
     from storygraph.engine.compiling.compiler import compile_book
 
-    compiled = watch(compile_book(story_folder(ctx), output), as_json)
+    if as_json and events:
+        raise BadInput("--json prints one document, so it cannot go with --events.")
+    compiled = follow(compile_book(story_folder(ctx), output), events, as_json=as_json)
     if as_json:
         print_json(asdict(compiled))
-    else:
+    elif not events:
         print_compiled(compiled)
 
 

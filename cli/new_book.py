@@ -24,6 +24,7 @@ from storygraph.cli.run_options import (
 )
 from storygraph.cli.running import print_run
 from storygraph.cli.screen import aside, out, plain
+from storygraph.engine.errors import AllowanceSpent, AnswerAwaited, ModelFailed
 
 if TYPE_CHECKING:
     from storygraph.engine.api import Book, BookOutcome
@@ -86,20 +87,28 @@ def _steered(book: "Book", folder: Path, events: bool) -> bool:
     """Whether the author wants the book written now. With nobody at a terminal, one stage is made at a time."""
     from storygraph.cli.progress import follow
 
-    plot = None
     while stages := book.stages_left():
+        book.require_ready()
         stage, wish = stages[0], ""
         while True:
-            files = follow(book.make(stage, wish, bool(wish), plot), events)
+            try:
+                files = follow(book.make(stage, wish, bool(wish)), events)
+            except (AllowanceSpent, AnswerAwaited, ModelFailed):
+                # The stage counts as made, so `new` would pass on to the next and forget the instruction.
+                if wish:
+                    command = shlex.join(["storygraph", "-C", str(folder), stage, "--again", "--", wish])
+                    aside.print(plain(f"For this instruction, the command that goes on is: {command}"))
+                raise
             if events:
                 return False
             out.print(plain(f"Wrote {', '.join(str(folder / file) for file in files)}. Read and edit as you like."))
             wish = _asked(stage) if sys.stdin.isatty() else "q"
             if wish.lower() == "q":
-                out.print(plain(f"`storygraph new {shlex.quote(str(folder))}` goes on from here."))
+                out.print("The same command goes on from here.")
                 return False
             if stage == "plots" and wish in ("1", "2", "3"):
-                plot, wish = int(wish), ""
+                book.choose(int(wish))
+                break
             if not wish:
                 break
     return True
@@ -108,7 +117,12 @@ def _steered(book: "Book", folder: Path, events: bool) -> bool:
 def _asked(stage: str) -> str:
     onward = {"plots": "Enter takes the plot that is chosen there, or give its number", "plan": "Enter writes the book"}
     question = f"{onward.get(stage, 'Enter goes on')}. Say what to change to have it made again, or q to stop"
-    return str(typer.prompt(question, default="", show_default=False)).strip()
+    try:
+        return str(typer.prompt(question, default="", show_default=False)).strip()
+    except typer.Abort:
+        # Ctrl-C or Ctrl-D. Typer would exit 1, which means a continuity error.
+        out.print()
+        return "q"
 
 
 def _print_book(outcome: "BookOutcome", folder: Path) -> None:

@@ -14,17 +14,25 @@ from storygraph.engine.events import ChapterWritten, Event, Notice, Progress, Pr
 
 T = TypeVar("T")
 
+_INTERRUPTED = "Stopped by Ctrl-C. Finished work is saved, and the same command goes on from here."
+
 
 def watch(work: Work[T], as_json: bool = False, with_prose: bool = True) -> T:
     with closing(_Display(aside if as_json else out)) as display:
         return _consume(work, lambda event: display.show(event) if with_prose or not isinstance(event, Prose) else None)
 
 
-def follow(work: Work[T], events: bool, verbose: bool = False) -> T:
+def follow(work: Work[T], events: bool, verbose: bool = False, as_json: bool = False) -> T:
     """A long run, whose prose is shown only on request; or its events as lines of JSON, and last its result."""
-    if not events:
-        return watch(work, with_prose=verbose)
-    result = _consume(work, lambda event: print_line(type(event).__name__, **as_data(event)))
+    try:
+        if not events:
+            return watch(work, as_json, verbose)
+        result = _consume(work, lambda event: print_line(type(event).__name__, **as_data(event)))
+    except KeyboardInterrupt:
+        aside.print(_INTERRUPTED)
+        if events:
+            print_line("Interrupted", message=_INTERRUPTED, exit=130)
+        raise
     print_line("Result", result=as_data(result))
     return result
 

@@ -55,13 +55,13 @@ def _command(name: str, about: str) -> Callable[..., None]:
             raise BadInput("Say how far to write: `write next`, `write chapter`, `write --to N` or `write all`.")
         if as_json and events:
             raise BadInput("--json prints one document, so it cannot go with --events.")
-        from storygraph.cli.progress import follow, watch
+        from storygraph.cli.progress import follow
         from storygraph.engine.api import Book
 
         terms = terms_of(preset, max_calls, max_tokens, cache, cache_path)
         book = Book(story_folder(ctx), model_named(model, provider), terms)
         work = book.write(to, name == "chapter", reader, brainstorm)
-        outcome = watch(work, as_json, verbose) if as_json else follow(work, events, verbose)
+        outcome = follow(work, events, verbose, as_json)
         if as_json:
             print_json(as_data(outcome))
         elif not events:

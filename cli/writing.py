@@ -29,16 +29,17 @@ def write_next(
     as_json: AsJson = False,
 ) -> None:
     """Write the first planned scene that has no prose, or plan one if none is left."""
-    from storygraph.cli.progress import follow, watch
+    from storygraph.cli.progress import follow
     from storygraph.engine.writing.write_next import write_next
 
     if as_json and events:
         raise BadInput("--json prints one document, so it cannot go with --events.")
     terms = terms_of(None, max_calls, max_tokens, cache, cache_path)
     work = write_next(story_folder(ctx), instruction, model_named(model, provider), reader, terms)
+    outcome = follow(work, events, True, as_json)
     if not events:
-        report(watch(work, as_json), as_json)
-    elif not follow(work, events).saved:
+        report(outcome, as_json)
+    elif not outcome.saved:
         raise typer.Exit(1)
 
 

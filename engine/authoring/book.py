@@ -13,10 +13,11 @@ from storygraph.engine.models.calls import Models
 from storygraph.engine.models.terms import Terms
 from storygraph.engine.planning import papers
 from storygraph.engine.planning.groundwork import GROUNDWORK, grow_seed
-from storygraph.engine.planning.master import plan_book
+from storygraph.engine.planning.master import plan_book, require_room
+from storygraph.engine.planning.plots import choose_plot
 from storygraph.engine.reading.readers import choose_reader
 from storygraph.engine.record.changes import current_files
-from storygraph.engine.record.folder import PLOTS, POETICS, SEED, find_story
+from storygraph.engine.record.folder import PLAN, PLOTS, POETICS, SEED, find_story
 from storygraph.engine.record.loading import load_settings, load_story
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.writing.admitting import Outcome
@@ -60,6 +61,13 @@ class Book:
         }
         return [stage for stage in STAGES if not is_made.get(stage)]
 
+    def require_ready(self) -> None:
+        """Raises, before anything is paid for, whatever would stop the stages that are left."""
+        with self._at_work() as models:
+            papers.require_planner(models, PLAN)
+            models.require_keys(("planner", "critic"))
+            require_room(self.folder, load_story(current_files(self.folder)))
+
     def make(
         self, stage: Stage, instruction: str = "", again: bool = False, plot: int | None = None
     ) -> Work[list[str]]:
@@ -74,6 +82,11 @@ class Book:
                 files = yield from GROUNDWORK.get(stage, plan_book)(models, instruction, again)
         yield StageDone(stage, tuple(files))
         return files
+
+    def choose(self, plot: int) -> None:
+        """Set it down in PLOTS.md, so that the choice outlasts a stop."""
+        with self._at_work():
+            choose_plot(self.folder, plot)
 
     def write_next(self, instruction: str = "", reader: Reader | None = None) -> Work[Outcome]:
         with self._at_work() as models:
@@ -98,6 +111,10 @@ class Book:
         if output:
             check_destination(self.folder, Path(output))
         if stages := self.stages_left():
+            self.require_ready()
+            self._models.require_keys(
+                ("writer", "reader") if choose_reader(self._models, reader) == "model" else ("writer",)
+            )
             yield Notice(self._forecast(stages, reader, brainstorm))
         try:
             for stage in stages:

@@ -59,6 +59,7 @@ def set_down(folder: Path, wishes: Wishes) -> list[str]:
         hint = ". It is the length of one chapter" if "`words`" in error.cause else ""
         raise BadInput(error.cause + hint) from None
     if is_new := not (folder / SETTINGS).exists():
+        _require_clear_of_other_stories(folder)
         # The seed gives a title to a book that has none.
         start_story(folder, Settings().title)
     with sole_writer(folder):
@@ -68,6 +69,13 @@ def set_down(folder: Path, wishes: Wishes) -> list[str]:
         if top or book:
             commit(folder, f"set {', '.join([*top, *book])}", {SETTINGS: _with(read_text(folder, SETTINGS), top, book)})
     return [] if is_new else [*top, *book]
+
+
+def _require_clear_of_other_stories(folder: Path) -> None:
+    """Its files would be taken for the other's scenes or facts, and that story would no longer load."""
+    for part in (folder.resolve(), *folder.resolve().parents):
+        if part.name in ("manuscript", "facts") and (part.parent / SETTINGS).is_file():
+            raise BadInput(f"{part} belongs to the story in {part.parent}. Name that folder, or one outside it.")
 
 
 def _given(values: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Asking a model: which one, the replay of what was already paid for, and asking again."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -87,6 +87,21 @@ class Models:
             return full_name(self.settings.budget_model, "story.toml")
         name = full_name(self._named(role) or self._keys.default_model(), None if self.chosen else "story.toml")
         return cheaper(name) if budget else name
+
+    def is_named(self, role: Role) -> bool:
+        return self._named(role) is not None
+
+    def require_keys(self, roles: Iterable[Role]) -> None:
+        """So that a run does not begin, only to fail at its first review."""
+        for model in filter(provider_of, map(self.name, roles)):
+            self._keys.endpoint(model)
+
+    def warn_of_no_saving(self) -> Work[None]:
+        model = self.name("writer")
+        provider = provider_of(model)
+        is_saving = self.settings.budget_model and not self.chosen
+        if self.preset == "budget" and provider and not is_saving and model.partition(":")[2] != provider.cheaper:
+            yield Notice(f"`budget` knows no cheaper model than {model}. `budget_model` in story.toml names one.")
 
     def takes_temperature(self, role: Role) -> bool:
         return self.name(role) != "manual"

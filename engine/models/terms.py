@@ -26,6 +26,14 @@ class Terms:
     cache: Cache = "sqlite"
     cache_path: Path | None = None
 
+    def __post_init__(self) -> None:
+        if self.preset and self.preset not in get_args(Preset):
+            raise BadInput(f"'{self.preset}' is not a preset. It may be: {', '.join(get_args(Preset))}.")
+        if self.cache not in get_args(Cache):
+            raise BadInput(f"'{self.cache}' is not a cache. It may be: {', '.join(get_args(Cache))}.")
+        if self.cache_path and self.cache != "sqlite":
+            raise BadInput(f"--cache-path names a database, so it cannot go with --cache {self.cache}.")
+
 
 def preset_named(name: str) -> Preset:
     presets: tuple[Preset, ...] = get_args(Preset)
@@ -51,9 +59,10 @@ class Allowance:
         most = self._terms.max_tokens
         with self._lock:
             if self.calls_left() == 0:
-                raise AllowanceSpent(_stopped(f"its limit of {self._terms.max_calls:,} model calls"))
+                calls = self._terms.max_calls
+                raise self._stop(f"{calls:,} model call{'s' * (calls != 1)}")
             if most is not None and self.tokens + self._tokens_sent + prompt_tokens > most:
-                raise AllowanceSpent(_stopped(f"its limit of {most:,} tokens, with {self.tokens:,} used"))
+                raise self._stop(f"{most:,} tokens, with {self.tokens:,} used")
             self._calls_begun, self._tokens_sent = self._calls_begun + 1, self._tokens_sent + prompt_tokens
         try:
             yield
@@ -65,19 +74,22 @@ class Allowance:
         with self._lock:
             self.calls, self.tokens = self.calls + 1, self.tokens + call.prompt_tokens + call.reply_tokens
 
-
-def _stopped(limit: str) -> str:
-    return f"The run stopped at {limit}. Nothing is lost, and the same command goes on from here."
+    def _stop(self, limit: str) -> AllowanceSpent:
+        onward = "Nothing is lost, and the same command goes on from here."
+        if self._terms.cache != "sqlite":
+            onward = (
+                f"What was saved stays. With --cache {self._terms.cache}, a seed or a plan that was under way is paid "
+                "for again, so the next run's limit must allow for all of it."
+            )
+        return AllowanceSpent(f"The run stopped at its limit of {limit}. {onward}")
 
 
 class ReplyCache:
     """`sqlite` replays from a database, which stories may share, and from the story's own call log."""
 
     def __init__(self, folder: Path, log: CallLog, terms: Terms) -> None:
-        if terms.cache_path and terms.cache != "sqlite":
-            raise BadInput(f"--cache-path names a database, so it cannot go with --cache {terms.cache}.")
         self._log, self._kind = log, terms.cache
-        self._path, self._is_named = terms.cache_path or folder / _DEFAULT_CACHE, bool(terms.cache_path)
+        self._path, self._is_named = Path(terms.cache_path or folder / _DEFAULT_CACHE), bool(terms.cache_path)
         self._remembered: dict[str, Call] = {}
 
     def asked(self, key: str) -> list[Call]:

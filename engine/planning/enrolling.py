@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from storygraph.engine.planning.papers import plain
-from storygraph.engine.planning.structures import Measure
+from storygraph.engine.planning.structures import Measure, last_written
 from storygraph.engine.record.story import Story
 from storygraph.schema.entities import INNER_LIFE, KINDS, Declaration, Kind, Route
 from storygraph.schema.facts import ACTORS, Bible, Fact
@@ -122,6 +122,9 @@ class Enrolment:
         elif isinstance(entry, Thread):
             importance = self._entries[key].get("importance", entry.importance)
             due = self._chapters if entry.due is None and importance == "major" and self._closed else entry.due
+            # A deadline in a chapter that is already written could never be met.
+            if due is not None and min(due, self._chapters) <= (written := last_written(self._story)) > 0:
+                due = self._chapters if self._chapters > written else None
             fields |= {"importance": importance, "due": None if due is None else self._fitted(key, "due", due)}
         return {field: value for field, value in fields.items() if value is not None}
 

@@ -4,6 +4,7 @@ Each step saves once, at its end, so one that is stopped builds the same prompts
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from storygraph.engine.continuity.findings import Finding, errors_in
 from storygraph.engine.continuity.planned import findings_in_turn, planned_slots
@@ -33,11 +34,9 @@ def plan_book(models: Models, instruction: str = "", again: bool = False) -> Wor
     graph, instruction = open_graph(models.folder), one_line(instruction)
     story = graph.story
     measure = measure_of(models.folder, story, through=last_written(story) + 1)
-    if last_written(story) >= measure.last:
-        if again or instruction or not story.plan.arcs:
-            cause = f"the book is written up to its last chapter, {measure.last}, so none is left to plan"
-            raise BadInput(f"{cause}. For more, set a higher `chapters` under [book]", SETTINGS)
+    if last_written(story) >= measure.last and story.plan.arcs and not (again or instruction):
         return []
+    require_room(models.folder, story)
     start = with_plan(graph, cleared(story)) if again else graph
     if again or not story.plan.arcs or _to_detail(story, measure, READY):
         return (yield from _plan_on(graph, start, models, measure, instruction))
@@ -49,6 +48,13 @@ def plan_book(models: Models, instruction: str = "", again: bool = False) -> Wor
         return []
     proposal = yield from _revision(graph, models, measure, numbers, [instruction], _errors(graph))
     return _save(graph, models, proposal, "revised")
+
+
+def require_room(folder: Path, story: Story) -> None:
+    written = last_written(story)
+    if written >= (last := measure_of(folder, story, through=written + 1).last):
+        cause = f"the book is written up to its last chapter, {last}, so none is left to plan"
+        raise BadInput(f"{cause}. For more, set `chapters` under [book] to more than {written}", SETTINGS)
 
 
 def plan_ahead(models: Models, through: int | None = None, ready: int = READY) -> Work[bool]:

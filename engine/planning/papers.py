@@ -7,6 +7,7 @@ from pathlib import Path
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Work
 from storygraph.engine.models.calls import Models
+from storygraph.engine.models.providers import PROVIDERS
 from storygraph.engine.planning.structures import measure_of
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.record import journal
@@ -55,6 +56,13 @@ def already_made(file: str, instruction: str) -> Work[list[str]]:
 
 
 def require_planner(models: Models, file: str) -> None:
+    if models.is_try_out("planner") and not models.is_named("planner"):
+        keys = ", ".join(provider.key for provider in PROVIDERS.values() if provider.key)
+        raise BadInput(
+            "No model is named and no API key is set, and the local try-out model is too small to plan a book. "
+            f"Set one of {keys}, in the environment or in {models.folder / '.env'}. "
+            "Or give --model: `ollama:NAME` and `manual` need no key."
+        )
     if models.is_try_out("planner"):
         raise BadInput(
             f"{models.name('planner')} is a try-out, too small to plan a book. Choose a model with --model "

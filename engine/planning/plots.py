@@ -14,6 +14,7 @@ from storygraph.engine.models.calls import Models, Request
 from storygraph.engine.planning import papers
 from storygraph.engine.planning.standing import standing_cast
 from storygraph.engine.prompts.templates import render
+from storygraph.engine.record.changes import commit
 from storygraph.engine.record.folder import PLOTS, POETICS, SEED, read_text
 from storygraph.schema.groundwork import Plots, Weight
 
@@ -99,6 +100,13 @@ def _meant(typed: str, plots: dict[int, re.Match[str]]) -> list[int]:
     for plot in plots.values():
         typed = typed.replace(plot[3].strip(), "") if not plot[3].strip().isdecimal() else typed
     return titled or [int(digits) for digits in re.findall(r"\d{1,9}", typed)]
+
+
+def choose_plot(folder: Path, number: int) -> None:
+    chosen_plot(folder, number)
+    text = read_text(folder, PLOTS)
+    if (choosing := with_choice(text, number)) != text:
+        commit(folder, f"choose plot {number}", {PLOTS: choosing})
 
 
 def with_choice(text: str, number: int) -> str:

@@ -37,13 +37,15 @@ class Desk:
     spares_others: bool = False  # a finding at another scene is reported, but is not repaired and does not block
     brainstorms: bool = False
     mends_warnings: bool = True
+    drafted_ahead: bool = False  # by `fast`, so a draft that is there is no news
     exports: bool = True  # structural/, after each scene
 
 
 def carry_on(graph: StoryGraph, draft: Draft, run: Run, desk: Desk) -> Work[Outcome]:
     """From wherever the run has come to."""
     if run.prose and draft.prose().strip():
-        yield Notice(f"Going on with {draft.file}.")
+        if not desk.drafted_ahead:
+            yield Notice(f"Going on with {draft.file}.")
     else:
         if run.prose:
             # The author deleted the draft, and does not want it replayed.

@@ -12,10 +12,16 @@ from storygraph.engine.record.slots import next_planned
 from storygraph.engine.record.story import Story
 from storygraph.engine.writing.closing import owed_reviews
 from storygraph.engine.writing.drafts import load_run
-from storygraph.schema.settings import Preset, Reader
+from storygraph.schema.settings import Preset, Reader, Role
 
-# To detail some chapters, and to have them checked for plausibility.
-_CALLS_TO_PLAN = 2
+_ROLES: dict[str, Role] = {
+    "plan": "planner",
+    "brainstorm": "planner",
+    "draft": "writer",
+    "bridge": "writer",
+    "read": "reader",
+    "review": "critic",
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,10 @@ class LikelyCalls:
     @property
     def total(self) -> int:
         return sum(self.by_purpose.values())
+
+    @property
+    def roles(self) -> list[Role]:
+        return [_ROLES[purpose] for purpose in self.by_purpose]
 
     @property
     def sentence(self) -> str:
@@ -59,7 +69,10 @@ def likely_calls(
     to_plan = set(range(first, horizon + 1)) - {one.number for one in story.plan.chapters if not lacks_detail(one)}
     undetailed = {number for number in to_plan if number <= last and number not in planned}
     scenes, chapters = sum(planned.values()) + len(undetailed) * measure.scenes, len(planned) + len(undetailed)
-    planning = _CALLS_TO_PLAN * math.ceil(len(to_plan) / measure.at_once) + (not story.plan.arcs and not outlined)
+    # One call details some chapters, and another weighs their plausibility.
+    planning = (1 if preset == "fast" else 2) * math.ceil(len(to_plan) / measure.at_once) + (
+        not story.plan.arcs and not outlined
+    )
     runs = (load_run(folder, scene.id) for one in story.plan.chapters if one.number in planned for scene in one.scenes)
     drafted = [run for run in runs if run and run.prose and not run.saved and not run.blocked]
     bridged = sum(run.bridge is not None for run in drafted)
@@ -88,7 +101,9 @@ def _last_chapter(story: Story, to: int | None, one: bool, owed: list[int], end:
         return slot.chapter if (slot := next_planned(story)) else following
     if to is not None:
         return to
+    if story.settings.book.chapters:
+        return max(last_written(story), end)
     planned = [chapter.number for chapter in story.plan.chapters]
-    # A plan by hand is the whole book, unless story.toml asks for more.
-    is_open = story.plan.arcs or story.settings.book.chapters or not (story.scenes or planned)
+    # A plan by hand is the whole book.
+    is_open = story.plan.arcs or not (story.scenes or planned)
     return max(last_written(story), *planned, end if is_open else 0)

@@ -71,10 +71,12 @@ def write_chapters(
     folder, preset, reader = models.folder, preset or models.preset, choose_reader(models, reader)
     likely = likely_calls(models, to, one, preset, reader, brainstorm)
     if likely.total:
+        models.require_keys(likely.roles)
         left = models.calls_left()
         short = f" The limit allows {left:,}, so it may stop early." if left is not None and left < likely.total else ""
         yield Notice(likely.sentence + short)
         yield from warn_of_try_out(models, reader)
+        yield from models.warn_of_no_saving()
     desk = Desk(models, reader, plain_brief, brainstorms=brainstorm, mends_warnings=preset != "fast", exports=False)
     before, spent = models.calls_made, None
     tally = _Tally(before)
@@ -98,7 +100,7 @@ def write_chapters(
 def _write_through(last: int, preset: Preset, desk: Desk, tally: _Tally) -> Work[None]:
     models, folder = desk.models, desk.models.folder
     reviews, together = is_reviewed(models, preset), preset == "fast" and not models.is_try_out("writer")
-    replanned: set[str] = set()
+    desk, replanned = replace(desk, drafted_ahead=together), set[str]()
     # Each round saves a scene, has one planned anew for the first time, or ends the run.
     while True:
         graph = yield from catch_up(open_graph(folder), models, desk.reader)

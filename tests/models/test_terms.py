@@ -26,7 +26,7 @@ def test_the_call_past_the_limit_is_not_sent_and_a_replay_is_free(on_terms, serv
     server.replies = ["One.", "Two."]
     models = on_terms(max_calls=1)
     assert [write(models), write(models)] == ["One.", "One."]
-    with pytest.raises(AllowanceSpent, match="limit of 1 model calls"):
+    with pytest.raises(AllowanceSpent, match=r"limit of 1 model call\."):
         write(models, "Another.")
     assert len(server.requests) == 1
 

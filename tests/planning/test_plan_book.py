@@ -219,5 +219,5 @@ def test_by_hand_each_run_goes_on_from_the_last_answer(tmp_path, provider):
 
 def test_a_book_written_to_its_end_has_nothing_to_plan(tmp_path, provider):
     book(tmp_path, scene("last", "acts ada", chapter=3))
-    with pytest.raises(BadInput, match="set a higher `chapters`"):
+    with pytest.raises(BadInput, match=r"`chapters` under \[book\] to more than 3"):
         step(plan_book, tmp_path, provider)
