@@ -13,7 +13,7 @@ from storygraph.schema.languages import iso_code
 
 
 def start_story(folder: Path, title: str | None = None, language: str = "en") -> list[str]:
-    """Returns the files that it wrote. One that is already there is left as it is."""
+    """Returns the files that it wrote. One that is already there stays, though a .gitignore gains `.env`."""
     if (folder / SETTINGS).exists():
         raise BadInput(f"{folder} is already a story, so nothing was changed.")
     starter = files("storygraph.engine.record") / "starter"
@@ -31,4 +31,8 @@ def start_story(folder: Path, title: str | None = None, language: str = "en") ->
     written = [file for file in texts if not (folder / file).exists()]
     for file in written:
         write_bytes(folder / file, texts[file].encode())
+    ignored = folder / ".gitignore"
+    if b".env" not in ignored.read_bytes().split():
+        # A key in .env must not reach a repository.
+        write_bytes(ignored, ignored.read_bytes().rstrip(b"\r\n") + b"\n.env\n")
     return sorted(written)

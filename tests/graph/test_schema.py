@@ -92,7 +92,7 @@ def test_the_story_uses_every_verb():
 def test_nodes_conform_and_nothing_is_declared_in_vain(graph):
     post_findings(graph)
     seen, written = set(), set()
-    for row in graph.run("MATCH (n) RETURN labels(n) AS labels, properties(n) AS stored"):
+    for row in graph.run("MATCH (n {story: $story}) RETURN labels(n) AS labels, properties(n) AS stored"):
         seen.add(model := class_of(row["labels"]))
         written |= owners(model, conforming(model, row["stored"], INVENTED))
     assert seen == set(NODES)
@@ -102,7 +102,8 @@ def test_nodes_conform_and_nothing_is_declared_in_vain(graph):
 def test_edges_conform_and_nothing_is_declared_in_vain(graph):
     seen, written = set(), set()
     for row in graph.run(
-        "MATCH (a)-[e]->(b) RETURN type(e) AS edge, labels(a) AS tail, labels(b) AS head, properties(e) AS stored"
+        "MATCH (a {story: $story})-[e]->(b) "
+        "RETURN type(e) AS edge, labels(a) AS tail, labels(b) AS head, properties(e) AS stored"
     ):
         allowed = {edge.definition["relation_type"]: edge for _, edge in class_of(row["tail"]).__all_relationships__}
         allowed[row["edge"]].lookup_node_class()

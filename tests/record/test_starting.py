@@ -33,3 +33,9 @@ def test_init_overwrites_nothing(tmp_path):
 def test_a_bad_language_makes_no_story(tmp_path):
     assert run(None, "init", tmp_path / "new", "--language", "elvish").code == 2
     assert not (tmp_path / "new").exists()
+
+
+def test_an_authors_gitignore_gains_the_file_of_keys(tmp_path):
+    (tmp_path / ".gitignore").write_text("*.bak")
+    assert run(None, "init", tmp_path).code == 0
+    assert (tmp_path / ".gitignore").read_text() == "*.bak\n.env\n"
