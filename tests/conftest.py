@@ -58,6 +58,17 @@ def own_environment(neo4j_settings):
         yield
 
 
+@pytest.fixture(scope="module", autouse=True)
+def emptied_afterwards(neo4j_settings):
+    """A thousand stories in one database would slow every test. A server that the tests did not start is spared."""
+    yield
+    if neo4j_settings.get("NEO4J_THROWAWAY"):
+        from neo4j_server import connect
+
+        with connect(neo4j_settings) as driver:
+            driver.execute_query("MATCH (node) DETACH DELETE node")
+
+
 @pytest.fixture
 def provider(monkeypatch):
     """A real HTTP server on loopback that plays `openai:`. Tests append to its `replies`."""

@@ -33,7 +33,7 @@ def in_a_container():
     password = secrets.token_hex(8)
     container = Neo4jContainer(IMAGE, password=password).with_env("NEO4J_dbms_usage__report_enabled", "false")
     with container:
-        yield {"NEO4J_URI": container.get_connection_url(), "NEO4J_PASSWORD": password}
+        yield {"NEO4J_URI": container.get_connection_url(), "NEO4J_PASSWORD": password, "NEO4J_THROWAWAY": "1"}
 
 
 @contextmanager
@@ -54,7 +54,7 @@ def from_maven(folder):
             if server.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"Neo4j did not start:\n{log.read_text()}")
             time.sleep(0.2)
-        yield settings | {"NEO4J_HTTP_PORT": own["NEO4J_HTTP_PORT"]}
+        yield settings | {"NEO4J_HTTP_PORT": own["NEO4J_HTTP_PORT"], "NEO4J_THROWAWAY": "1"}
     finally:
         server.kill()
         server.wait()
