@@ -161,3 +161,10 @@ def test_by_hand_the_seed_takes_two_rounds_and_resumes(tmp_path):
 def test_the_try_out_model_says_that_it_cannot_plan(tmp_path, name):
     with pytest.raises(BadInput, match="too small to plan a book"):
         step(new_story(tmp_path, model="local"), name)
+
+
+def test_the_poetics_of_a_book_that_is_begun_are_drawn_from_its_prose(tmp_path, provider):
+    put(new_story(tmp_path), "manuscript/01-01-slip.md", "The tide, I remember, was out.\n")
+    provider.replies = [POETICS]
+    step(tmp_path, "poetics")
+    assert "The tide, I remember, was out." in provider.requests[0]["messages"][-1]["content"]
