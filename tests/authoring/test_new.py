@@ -147,3 +147,17 @@ def test_closing_a_run_cancels_it_and_frees_the_story(tmp_path, server):
     work.close()
     assert finish(Book(tmp_path).run()).stopped == "finished"
     assert (written(tmp_path), len(server.requests)) == (SCENES, 19)
+
+
+def test_a_longer_book_is_detailed_as_the_writing_comes_near(tmp_path, monkeypatch):
+    def detail(*numbers):
+        return [plans.chapters(*(plans.chapter(n, plans.draft(f"s{n}-1")) for n in numbers)), plans.SOUND]
+
+    with ScriptedBook() as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        server.replies = [plans.outline(plans.arc(1, 6)), *detail(1, 2, 3), *detail(4, 5, 6)]
+        book = Book(plans.book(tmp_path, chapters=6, more="words = 900"))
+        finish(book.make("plan"))
+        assert (finish(book.write()).stopped, server.replies) == ("finished", [])
+    assert written(tmp_path) == [f"s{n}-1" for n in range(1, 7)]
+    assert server.kinds()[3:12] == [*["draft", "read", "review"] * 2, "other", "other", "draft"]
