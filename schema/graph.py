@@ -353,12 +353,7 @@ def unique_properties() -> list[tuple[str, str]]:
 def indexed_properties() -> list[tuple[str, str]]:
     """Each label, with a property by which its nodes are looked up."""
     labelled: tuple[type[StructuredNode], ...] = (*NODES, Entity, Source)
-    return [
-        (node.__label__, name)
-        for node in labelled
-        for name, declared in node.__all_properties__
-        if declared.index
-    ]
+    return [(node.__label__, name) for node in labelled for name, declared in node.__all_properties__ if declared.index]
 
 
 def property_names() -> list[str]:

@@ -1,8 +1,11 @@
 """One streamed Chat Completions request, through the `openai` SDK."""
 
 import json
+import os
 import re
+import ssl
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import httpx2
@@ -80,10 +83,18 @@ def stream(endpoint: Endpoint, question: Question, reply: Reply) -> Iterator[str
             raise _not_a_completion(endpoint) from None
 
 
+@cache
+def _certificates(trust_env: bool, *_named_there: str | None) -> ssl.SSLContext:
+    """Loading them takes longer than the rest of a request's making."""
+    return httpx2.create_ssl_context(trust_env=trust_env)
+
+
 def _client(endpoint: Endpoint) -> openai.OpenAI:
     try:
         # A proxy named in the environment cannot reach this machine's loopback, and should not see the story.
-        http = openai.DefaultHttpxClient(trust_env=not endpoint.on_loopback)
+        trusting = not endpoint.on_loopback
+        certificates = _certificates(trusting, os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
+        http = openai.DefaultHttpxClient(trust_env=trusting, verify=certificates)
     except (ImportError, OSError, ValueError):
         raise ModelFailed(
             f"{endpoint.model} failed: the environment's proxy or certificate settings cannot be used. "
