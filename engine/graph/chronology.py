@@ -224,6 +224,8 @@ class Chronology:
         fact = passage.fact
         if fact.fact not in ("happens", "precedes", "causes") or not passage.binds:
             return
+        if fact.fact == "happens" and scene and not fact.past:
+            return  # it has placed its event already
         ids, said = self._story.cast.ids, self._statement(passage)
         event = self._events[ids[fact.subject]]
         if fact.to:
@@ -285,5 +287,5 @@ def _is_dated(when: When) -> bool:
 
 
 def _link(first: _Point, then: _Point, said: Statement, says: str) -> Link:
-    grounds = (replace(said, says=says), *first.grounds, *then.grounds)
+    grounds = (Statement(says, said.origin, said.told, said.quote), *first.grounds, *then.grounds)
     return Link(first.unit, then.unit, grounds, leaves=first.fact or SCENE_SPAN, enters=then.fact or 0)

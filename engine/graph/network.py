@@ -67,9 +67,11 @@ class Network:
         """Take the link in, or leave it out and return the contradiction that it would close."""
         if link.days:
             return self._fit(link, [(link.first, link.then, link.days[0]), (link.then, link.first, -link.days[1])])
-        if circle := self._circle(link, by_fact=True):
+        # Nothing follows the scene that has just been told, so most links can close no circle.
+        may_close = link.first == link.then or self.later[link.then] or self._within[link.then]
+        if may_close and (circle := self._circle(link, by_fact=True)):
             return circle
-        if self._circle(link, by_fact=False):
+        if may_close and self._circle(link, by_fact=False):
             self._within[link.first].append(link)
             return []
         if not (circle := self._fit(link, [(link.first, link.then, None)])):

@@ -37,7 +37,9 @@ def gather_cast(sheets: Iterable[tuple[str | None, Document[Bible | SceneFacts]]
     _chain_ends(fields, "inside", origins, ids.__getitem__)
     for known in fields.values():
         known["aliases"] = tuple(alias for alias in dict.fromkeys(known["aliases"]) if alias and alias != known["name"])
-    return Cast({key: Entity.model_construct(**known) for key, known in fields.items()}, ids, origins)
+    # Copying is several times as fast as constructing, which works out every default anew.
+    blank = Entity.model_construct(id="", kind="lore", name="")
+    return Cast({key: blank.model_copy(update=known) for key, known in fields.items()}, ids, origins)
 
 
 def _fault(cause: str, origin: Origin) -> BadInput:
