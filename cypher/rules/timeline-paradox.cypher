@@ -15,10 +15,11 @@ RETURN 'circle' AS variant, paradox.scene AS scene, paradox.cause AS cause, para
 UNION ALL
 MATCH (opener:Scene)
 WHERE opener.story = $story AND opener.opens_line
-WITH opener
+// DISTINCT keeps Neo4j from pairing all of everyone's acts before it looks at the scene.
+WITH DISTINCT opener
 MATCH (who:Character)-[act:ACTS_IN]->(opener)
 WHERE shown(act)
-WITH opener, who, act
+WITH DISTINCT opener, who, act
 MATCH (who)-[other:ACTS_IN]->(later:Scene)
 WHERE shown(other) AND later.tense = 'present' AND later.told < opener.told AND before(act, other)
 RETURN 'backwards' AS variant, opener.key AS scene, 'when' AS cause, '' AS chain, who.name AS who,
