@@ -1,0 +1,1 @@
+"""Plain words: requests that name a command, and questions to the graph."""

@@ -1,0 +1,1 @@
+"""Measures of prose, the critic, and what the author's edits teach."""

@@ -1,0 +1,1 @@
+"""Second opinions on the book: critiques, drift, alternatives and studies of sources."""
