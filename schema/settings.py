@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
+from storygraph.schema.craft import Craft
 from storygraph.schema.fields import AnyCase, Part
 from storygraph.schema.languages import CHOICES, iso_code, language_of
 
@@ -58,6 +59,7 @@ class Settings(Part):
     preset: Annotated[Preset, AnyCase] = "default"
     book: Book = Field(default_factory=Book)
     writing: Writing = Field(default_factory=Writing, validate_default=True)
+    craft: Craft = Field(default_factory=Craft)
     sampling: dict[Role, Sampling] = Field(default_factory=dict)
     prices: dict[str, Price] = Field(default_factory=dict)
     rules: dict[str, Literal["error", "warning", "off"]] = Field(default_factory=dict)
