@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from storygraph.schema.entities import KINDS, Declaration, Kind, Route
 from storygraph.schema.fields import MAX_FACTS, AnyCase, Id, Part
+from storygraph.schema.literary import Literary
 from storygraph.schema.when import When
 
 Mode = Literal["real", "claimed", "imagined"]
@@ -195,6 +196,7 @@ class SceneFacts(Part):
     routes: tuple[Route, ...] = ()
     facts: _Facts = ()
     doubts: tuple[Doubt, ...] = ()
+    literary: Literary | None = None
     held: tuple[HeldFact, ...] = ()
     dropped: _Facts = ()  # struck out by the author, so that no reader brings them back
     read: Stamp | None = None

@@ -1,11 +1,12 @@
 """What a model is asked to answer. Ids here are only guesses, which sanity resolves, and an empty string is "none"."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from storygraph.schema.entities import Kind
 from storygraph.schema.facts import Mode, Verb
+from storygraph.schema.literary import LISTS
 
 
 class Reply(BaseModel):
@@ -70,7 +71,67 @@ class ReadWhen(Reply):
     quote: str = ""
 
 
+def _as_text(given: Any) -> str:
+    parts = given if isinstance(given, list) else [given]
+    return "; ".join(" ".join(part.split()) for part in parts if isinstance(part, str) and part.strip())
+
+
+# Nothing in the literary part is worth a second call, so whatever has the wrong shape there is taken as left out.
+_Text = Annotated[str, BeforeValidator(_as_text)]
+
+
+class ReadPerson(Reply):
+    who: _Text = ""
+    emotion: _Text = ""
+    want: _Text = ""
+    contradiction: _Text = ""
+    arc: _Text = ""
+    turn: _Text = ""
+    quote: _Text = ""
+
+
+class ReadRefusal(Reply):
+    who: _Text = ""
+    note: _Text = ""
+    quote: _Text = ""
+
+
+class ReadObligation(Reply):
+    id: _Text = ""
+    kind: _Text = ""
+    status: _Text = ""
+    about: _Text = ""
+    note: _Text = ""
+    quote: _Text = ""
+
+
+class ReadMotif(Reply):
+    what: _Text = ""
+    note: _Text = ""
+    quote: _Text = ""
+
+
+class ReadLiterary(Reply):
+    function: _Text = ""
+    enables: _Text = ""
+    people: list[ReadPerson] = []
+    refusals: list[ReadRefusal] = []
+    obligations: list[ReadObligation] = []
+    motifs: list[ReadMotif] = []
+    understands: _Text = ""
+    expects: _Text = ""
+    wonders: _Text = ""
+    surprise: _Text = ""
+
+    @field_validator(*LISTS, mode="before")
+    @classmethod
+    def _only_entries(cls, given: Any) -> list[Any]:
+        return [entry for entry in (given if isinstance(given, list) else [given]) if isinstance(entry, dict | Reply)]
+
+
 class Reading(Reply):
+    spare: ClassVar[str] = "literary"  # the last key, which the answer can do without
+
     summary: str
     where: str = ""
     pov: str = ""
@@ -80,6 +141,12 @@ class Reading(Reply):
     routes: list[ReadRoute] = []
     facts: list[ReadFact]
     doubts: list[ReadDoubt] = []
+    literary: ReadLiterary = ReadLiterary()
+
+    @field_validator("literary", mode="before")
+    @classmethod
+    def _an_object(cls, given: Any) -> Any:
+        return given if isinstance(given, dict | ReadLiterary) else {}
 
 
 class Verdict(Reply):

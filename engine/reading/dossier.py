@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from storygraph.engine.brief.background import closing_paragraphs, heading_of
 from storygraph.engine.brief.people import fate, listed, sentence
@@ -25,6 +25,7 @@ class Dossier:
     scenes: list[str]
     ending: list[str]
     planned: list[str]
+    obligations: list[str] = field(default_factory=list)
 
 
 def make_dossier(world: World, prose: str, sheet: SceneFacts) -> Dossier:
