@@ -34,6 +34,7 @@ _COMMANDS = {
     "check": "checking.check",
     "waive": "ruling.waive",
     "rules": "ruling.rules",
+    "studio": "studio.opening.studio",
     "status": "surveying.status",
     "cast": "surveying.cast",
     "show": "looking_up.show",
@@ -102,7 +103,7 @@ def application(arguments: Sequence[str] = ()) -> typer.Typer:
     named = list(arguments[2:3] if arguments and arguments[0] == "-C" else arguments[:1])
     groups = {"": app}
     for command in [command for command in _COMMANDS if command.split()[:1] == named] or _COMMANDS:
-        (group, _, name), (module, function) = command.rpartition(" "), _COMMANDS[command].split(".")
+        (group, _, name), (module, function) = command.rpartition(" "), _COMMANDS[command].rsplit(".", 1)
         if group not in groups:
             groups[group] = typer.Typer(help=_GROUPS[group], no_args_is_help=True, rich_markup_mode=None)
             app.add_typer(groups[group], name=group)

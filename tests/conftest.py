@@ -16,7 +16,11 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     """Left out, not skipped, so that a skip always means that something is wrong."""
     for item in items:
-        if item.path.parent.name == "models" or item.path.stem in ("test_names", "test_rules_reader", "test_quotes"):
+        if item.path.parent.name in ("models", "studio") or item.path.stem in (
+            "test_names",
+            "test_rules_reader",
+            "test_quotes",
+        ):
             item.add_marker("no_graph")
     others = ("embedded", "no_graph") if config.getoption("--neo4j") else ("neo4j",)
     left_out = [item for item in items if any(item.get_closest_marker(name) for name in others)]

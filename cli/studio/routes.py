@@ -1,0 +1,91 @@
+"""The two kinds of route: a GET that looks at the story, and a POST that may change it."""
+
+import json
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from storygraph.engine.errors import BadInput, StoryBusy, StorygraphError
+from storygraph.engine.views.desk import Desk, Sight
+
+
+class Asked(BaseModel, frozen=True, extra="forbid"):
+    """What a request holds: a GET's query, or a POST's JSON."""
+
+
+A = TypeVar("A", bound=Asked)
+
+
+def look(path: str, shape: type[A], answer: Callable[[Sight, A], object]) -> Route:
+    def answered(request: Request) -> object:
+        asked, desk = shape.model_validate(dict(request.query_params)), desk_of(request)
+        with desk.look() as sight:
+            return answer(sight, asked)
+
+    return Route(path, lambda request: respond(partial(answered, request)), methods=["GET"])
+
+
+def glance(path: str, shape: type[A], answer: Callable[[Request, A], object]) -> Route:
+    """A GET that needs no graph, and so works on a broken story and waits for no other look."""
+
+    def endpoint(request: Request) -> Response:
+        return respond(lambda: answer(request, shape.model_validate(dict(request.query_params))))
+
+    return Route(path, endpoint, methods=["GET"])
+
+
+def act(path: str, shape: type[A], answer: Callable[[Request, A], object]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        body = await request.body()
+        return await run_in_threadpool(respond, lambda: answer(request, shape.model_validate_json(body)))
+
+    return Route(path, endpoint, methods=["POST"])
+
+
+def desk_of(request: Request) -> Desk:
+    desk: Desk = request.app.state.desk
+    return desk
+
+
+def respond(answer: Callable[[], object]) -> Response:
+    try:
+        return as_response(answer())
+    except ValidationError as error:
+        first = error.errors()[0]
+        return refusal(400, f"{'.'.join(map(str, first['loc'])) or 'The request'}: {first['msg']}")
+    except (StorygraphError, OSError) as error:
+        return as_response({"error": trouble(error)}, 409 if isinstance(error, StoryBusy) else 422)
+
+
+def trouble(error: Exception) -> dict[str, object]:
+    told: dict[str, object] = {"kind": type(error).__name__, "message": str(error)}
+    if isinstance(error, BadInput):
+        told |= {"cause": error.cause, "file": error.file, "line": error.line}
+    return told
+
+
+def refusal(status: int, message: str) -> Response:
+    return as_response({"error": {"kind": "Refused", "message": message}}, status)
+
+
+def as_response(document: object, status: int = 200) -> Response:
+    # A file's name may hold bytes that are not text.
+    body = json.dumps(document, ensure_ascii=False, default=_as_data, separators=(",", ":")).encode(errors="replace")
+    return Response(body, status, {"Cache-Control": "no-store"}, "application/json")
+
+
+def _as_data(value: Any) -> Any:
+    if hasattr(value, "as_json"):
+        return value.as_json()
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json", by_alias=True)
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    return sorted(value) if isinstance(value, set | frozenset) else str(value)

@@ -1,0 +1,86 @@
+"""The studio's web server. A view is a module here with `ROUTES` and `WARM`, and a script in `static/views/`."""
+
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+
+from storygraph.cli.studio import drawn
+from storygraph.cli.studio.door import LOOPBACK, door
+from storygraph.cli.studio.routes import Asked, desk_of, glance, refusal
+from storygraph.engine.errors import BadInput, StorygraphError
+from storygraph.engine.record.loading import load_settings
+from storygraph.engine.views.desk import Desk, Sight, stamp_of
+
+_VIEWS = (drawn,)
+_STATIC = Path(__file__).parent / "static"
+# Stated here, since the registry of Windows may call a script plain text.
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+class Studio:
+    """Listens from the moment that it is made. Port 0 is any that is free."""
+
+    def __init__(self, folder: Path, port: int = 0) -> None:
+        try:
+            self._socket = socket.create_server((LOOPBACK, port))
+        except OSError as error:
+            cause = str(error.strerror).partition(" (")[0]
+            raise BadInput(f"Port {port} cannot be used: {cause}. Choose another with --port.") from None
+        # Or each small answer would wait for the browser to acknowledge its headers.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        port = self._socket.getsockname()[1]
+        self.url, self.desk = f"http://{LOOPBACK}:{port}/", Desk(folder)
+        routes = [route for view in _VIEWS for route in view.ROUTES]
+        app = Starlette(routes=[*routes, glance("/api/pulse", Asked, _pulse), _files()])
+        app.state.desk = self.desk
+        quiet = {"log_level": "error", "server_header": False, "proxy_headers": False}
+        config = uvicorn.Config(door(app, port), lifespan="off", ws="none", timeout_graceful_shutdown=1, **quiet)  # type: ignore[arg-type]
+        self._server = uvicorn.Server(config)
+
+    def warm(self) -> None:
+        """Work out what the views show first, a piece at a time so that a request can come between."""
+        pieces: list[Callable[[Sight], object]] = [piece for view in _VIEWS for piece in view.WARM]
+        # A broken story is reported by the view that is opened.
+        with suppress(StorygraphError, OSError):
+            for piece in pieces:
+                with self.desk.look() as sight:
+                    sight.kept(piece)
+
+    def serve(self, warm: bool = True) -> None:
+        """Until Ctrl-C, or `stop` from another thread."""
+        if warm:
+            Thread(target=self.warm, daemon=True).start()
+        with self._socket:
+            self._server.run([self._socket])
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+
+
+def _pulse(request: Request, _: Asked) -> object:
+    desk = desk_of(request)
+    title, language = desk.folder.name, None
+    with suppress(StorygraphError):
+        settings = load_settings(desk.folder)
+        title, language = settings.title or title, settings.language
+    return {"stamp": desk.stamp() + stamp_of(desk.folder, ["drafts"]), "title": title, "language": language}
+
+
+def _files() -> Route:
+    """Only the page's own files, which are listed once. No part of a request becomes a path."""
+    files = {file.relative_to(_STATIC).as_posix(): file for file in _STATIC.rglob("*") if file.is_file()}
+
+    async def endpoint(request: Request) -> Response:
+        if file := files.get(request.path_params["name"] or "index.html"):
+            return FileResponse(file, media_type=_TYPES.get(file.suffix, "text/plain"))
+        return refusal(404, "The studio has no such page.")
+
+    return Route("/{name:path}", endpoint, methods=["GET"])

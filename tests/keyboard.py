@@ -1,0 +1,16 @@
+"""Using a page as someone does who has no mouse."""
+
+
+def tab_to(page, target, key="Tab"):
+    """Press Tab until the locator has the focus."""
+    target.wait_for()
+    for _ in range(120):
+        if target.evaluate("element => element === document.activeElement"):
+            return
+        page.keyboard.press(key)
+    raise AssertionError(f"Tab never reaches {target}")
+
+
+def press(page, target):
+    tab_to(page, target)
+    page.keyboard.press("Enter")

@@ -1,0 +1,66 @@
+"""A studio on loopback, and a real Chromium to visit it."""
+
+import os
+import shutil
+from threading import Thread
+
+import pytest
+
+from storygraph.cli.studio.server import Studio
+
+
+@pytest.fixture
+def serve():
+    """`serve(folder)` starts a studio in this process, and returns it. Its address is `.url`."""
+    running = []
+
+    def start(folder):
+        studio = Studio(folder)
+        running.append((studio, thread := Thread(target=studio.serve, kwargs={"warm": False})))
+        thread.start()
+        return studio
+
+    yield start
+    for studio, thread in running:
+        studio.stop()
+        thread.join()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """By module, since Playwright's event loop would be in the way of other tests' own."""
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not program:
+        (pytest.fail if os.environ.get("STORYGRAPH_NEEDS_CHROMIUM") else pytest.skip)("there is no chromium on PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(serve, chromium):
+    """`visit(folder, "graph?at=3")` is a page with that view open. A script's error, or a breach of the page's
+    policy, fails the test."""
+    context = chromium.new_context(viewport={"width": 1360, "height": 860})
+    context.set_default_timeout(20_000)
+    faults = []
+
+    def heard(message):
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            faults.append(message.text)
+
+    def opened(folder, view="manuscript"):
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", heard)
+        page.goto(f"{serve(folder).url}#/{view}")
+        page.wait_for_selector("main[data-open]")
+        return page
+
+    yield opened
+    context.close()
+    assert not faults
