@@ -6,6 +6,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from storygraph.schema.craft import Craft
 from storygraph.schema.fields import AnyCase, Part
+from storygraph.schema.guard import Guard
 from storygraph.schema.languages import CHOICES, iso_code, language_of
 
 FORMAT = 1
@@ -19,6 +20,8 @@ class Writing(Part):
     words: Annotated[int, Field(ge=20, le=20_000)] = 900  # of a scene, in the language's unit
     brief_tokens: Annotated[int, Field(ge=300, le=1_000_000)] = 4_000
     reader: Reader | None = None
+    critic: bool = True  # reads a scene that scores under the pass mark
+    polisher: bool = True  # goes over each chapter of a run
 
 
 class Book(Part):
@@ -60,6 +63,7 @@ class Settings(Part):
     book: Book = Field(default_factory=Book)
     writing: Writing = Field(default_factory=Writing, validate_default=True)
     craft: Craft = Field(default_factory=Craft)
+    guard: Guard = Field(default_factory=Guard)
     sampling: dict[Role, Sampling] = Field(default_factory=dict)
     prices: dict[str, Price] = Field(default_factory=dict)
     rules: dict[str, Literal["error", "warning", "off"]] = Field(default_factory=dict)
