@@ -68,6 +68,7 @@ _COMMANDS = {
     "neo4j stories": "sharing.stories",
     "neo4j forget": "sharing.forget",
     "cost": "cost.cost",
+    "mcp": "agents.command.mcp",
 }
 _GROUPS = {
     "write": "Write the next scene, a chapter, or the whole book.",

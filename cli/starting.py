@@ -19,9 +19,25 @@ def init(
     title: Annotated[str | None, typer.Option(help="Without it, the folder's name.")] = None,
     language: Annotated[str, typer.Option(help="A name, such as Korean, or any ISO code.")] = "en",
     example: Annotated[bool, typer.Option("--example", help="Start from a copy of the example story.")] = False,
+    agents: Annotated[
+        bool, typer.Option("--agents", help="Add an AGENTS.md for coding agents, even to a story that is begun.")
+    ] = False,
 ) -> None:
     """Start a story, with commented files that teach the format. Calls no model."""
+    from storygraph.engine.record.folder import SETTINGS
+
     folder = (ctx.obj or Path()) / folder
+    if example or not (agents and (folder / SETTINGS).exists()):
+        _start(folder, title, language, example)
+    if agents:
+        from storygraph.engine.prompts.templates import render
+        from storygraph.engine.record.starting import AGENTS, add_agents_file
+
+        added = add_agents_file(folder, render("agents-file"))
+        out.print(f"{AGENTS} {'now' if added else 'already'} tells a coding agent how to work on this story.")
+
+
+def _start(folder: Path, title: str | None, language: str, example: bool) -> None:
     if example:
         from storygraph.engine.writing.demo import copy_example
 

@@ -128,7 +128,9 @@ def _audited(sheet: SceneFacts, cues: list[Fact], dead: set[str], page: Page) ->
     told = {_matter(fact) for fact in (*sheet.facts, *map(released, sheet.held))}
     missed = [cue for cue in cues if _matter(cue) not in told]
     # The dying are on stage anyway, and their last act could land on the wrong side of their death.
-    actors = [cue for cue in missed if cue.fact == "acts" and ("dies", cue.who) not in told]
+    # To retell the death of someone long dead is not to be dying.
+    retold = dead - {fact.who for fact in sheet.facts if fact.fact == "dies" and not (fact.past or fact.mode)}
+    actors = [cue for cue in missed if cue.fact == "acts" and (("dies", cue.who) not in told or cue.who in retold)]
     held = [
         hold(cue, f"the rules reader found this {_CUES[cue.fact]}, and the model's reading has none")
         for cue in missed

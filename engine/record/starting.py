@@ -7,9 +7,11 @@ import tomlkit
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.record.documents import read_settings
-from storygraph.engine.record.folder import SETTINGS
+from storygraph.engine.record.folder import SETTINGS, read_text
 from storygraph.engine.saving import write_bytes
 from storygraph.schema.languages import iso_code
+
+AGENTS = "AGENTS.md"
 
 
 def start_story(folder: Path, title: str | None = None, language: str = "en") -> list[str]:
@@ -36,3 +38,12 @@ def start_story(folder: Path, title: str | None = None, language: str = "en") ->
         # A key in .env must not reach a repository.
         write_bytes(ignored, ignored.read_bytes().rstrip(b"\r\n") + b"\n.env\n")
     return sorted(written)
+
+
+def add_agents_file(folder: Path, text: str) -> bool:
+    """An AGENTS.md of the author's own gains the text at its end. False if it already speaks of storygraph."""
+    own = read_text(folder, AGENTS).rstrip()
+    if "storygraph" in own:
+        return False
+    write_bytes(folder / AGENTS, f"{own}\n\n{text}\n".lstrip("\n").encode())
+    return True

@@ -14,7 +14,7 @@ from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.slots import Slot, next_planned
 from storygraph.engine.record.story import Story, prose_digest
 from storygraph.engine.writing.admitting import Outcome, admit, try_draft, turn_away
-from storygraph.engine.writing.drafts import REWRITE, UNPLANNED, Draft, Run, load_run
+from storygraph.engine.writing.drafts import AGENT, REWRITE, UNPLANNED, Draft, Run, load_run
 from storygraph.engine.writing.syncing import catch_up
 from storygraph.schema.fields import to_id
 from storygraph.schema.plan import PlannedScene
@@ -58,7 +58,8 @@ def accept(
 
 def _model_of(run: Run, story: Story) -> str | None:
     """A story that names no reader goes on with the model that drafted the scene."""
-    return None if story.settings.model or "reader" in story.settings.models else run.writer
+    is_named = story.settings.model or "reader" in story.settings.models
+    return None if is_named or (run.writer or "").startswith(AGENT) else run.writer
 
 
 def _find(folder: Path, named: str | None) -> Path:

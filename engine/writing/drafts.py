@@ -21,6 +21,7 @@ RUNS = "versions/runs"
 # No id has an underscore.
 UNPLANNED = "_unplanned"
 REWRITE = "_rewrite-"  # before the scene's id
+AGENT = "agent:"  # before the name of a writer that hands in its own drafts, and cannot be called
 
 
 class EarlyReading(BaseModel, defer_build=True):

@@ -1,0 +1,1 @@
+"""`storygraph mcp`: the story, served to a coding agent."""
