@@ -1,18 +1,20 @@
 """Events, and whatever else changes the world, in story order."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.exchange.timetable import OffPage, timetable
 from storygraph.engine.graph.moments import is_among
+from storygraph.engine.graph.store import Row
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.lookup.index import Fact, Index, cite
 from storygraph.engine.lookup.naming import find_entity
 from storygraph.engine.lookup.notes import Citation, SceneName
 from storygraph.engine.record.documents import suggestion
 from storygraph.engine.record.names import Names
+from storygraph.schema.entities import Entity
 from storygraph.schema.facts import ACTORS
 
 KIND_OF_VERB = {
@@ -39,7 +41,7 @@ _EARLIEST = -1.0
 
 When = Literal["scene", "opening", "backstory", "off-page"]
 # A rank in story order; then in the scene, off the page after it, or backstory after it; then the order within those.
-_Position = tuple[float, int, int]
+Position = tuple[float, int, int]
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,18 @@ def timeline(
     """`kind` may also be a fact's verb. Each word of `text` must be in the event, its quote or its description."""
     who = find_entity(graph.story, character, ACTORS) if character is not None else None
     where = find_entity(graph.story, place, ("place",)) if place is not None else None
-    verbs, index, words = _verbs(kind), Index(graph), text.casefold().split()
+    index = Index(graph)
+    is_wanted = sieve(index, who, where, kind, text)
+    return [event for _, event in placed_events(index) if is_wanted(event)]
+
+
+def placed_events(index: Index) -> list[tuple[Position, Event]]:
+    return sorted(_Chronicle(index).events(), key=lambda placed: placed[0])
+
+
+def sieve(index: Index, who: str | None, where: str | None, kind: str | None, text: str) -> Callable[[Event], bool]:
+    """`who` and `where` are ids."""
+    verbs, words = _verbs(kind), text.casefold().split()
 
     def is_at(event: Event) -> bool:
         return any(where in index.around(key) for key in (event.place, *event.entities))
@@ -73,12 +86,12 @@ def timeline(
         about += [index.entities[event.entities[0]]["description"] or ""] if event.kind == "event" else []
         return all(word in " ".join(about).casefold() for word in words)
 
-    return [
-        event
-        for _, event in sorted(_Chronicle(index).events(), key=lambda placed: placed[0])
-        if event.verb in verbs and (not who or who in event.entities)
-        if (not where or is_at(event)) and (not words or has_words(event))
-    ]
+    return lambda event: (
+        event.verb in verbs
+        and (not who or who in event.entities)
+        and (not where or is_at(event))
+        and (not words or has_words(event))
+    )
 
 
 def _verbs(kind: str | None) -> list[str]:
@@ -91,14 +104,19 @@ def _verbs(kind: str | None) -> list[str]:
     raise BadInput(f"'{kind}' is no kind of event.{suggestion(kind, kinds)} The kinds are: {', '.join(kinds)}.")
 
 
+def _named(row: Row) -> Entity:
+    """From the graph, since loading the story parses every facts file."""
+    return Entity.model_construct(id=row["key"], kind=row["kind"], name=row["name"], aliases=row["aliases"] or ())
+
+
 class _Chronicle:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._table = timetable(index.book, index.sequence)
-        self._names = Names(index.graph.story.cast.entities.values())
+        self._names = Names(map(_named, index.entities.values()))
         self._doubts = dict(self._loose_scenes())
 
-    def events(self) -> Iterator[tuple[_Position, Event]]:
+    def events(self) -> Iterator[tuple[Position, Event]]:
         index = self._index
         # The sequence leaves out backstory that only retells what is recorded elsewhere.
         once = index.sequence.ordered(index.book.of(*KIND_OF_VERB))
@@ -139,7 +157,7 @@ class _Chronicle:
             if present and not is_among(present.at, scene.earlier):
                 yield index.keys[scene.index], "may be earlier than listed"
 
-    def _from_fact(self, fact: Fact, giver: str | None) -> tuple[_Position, Event]:
+    def _from_fact(self, fact: Fact, giver: str | None) -> tuple[Position, Event]:
         index = self._index
         involved = [fact.subject, fact.other, giver, index.tellers.get(fact.told)]
         if fact.verb == "happens":
@@ -178,7 +196,7 @@ class _Chronicle:
             earlier += [index.ranks[scene] for scene in set_there if scene != backstory.scene]
         return max(earlier, default=_EARLIEST)
 
-    def _off_page(self, off_page: OffPage, count: int) -> tuple[_Position, Event]:
+    def _off_page(self, off_page: OffPage, count: int) -> tuple[Position, Event]:
         index, key = self._index, off_page.event.key
         entity, after = index.entities[key], index.keys[off_page.after.index] if off_page.after else None
         recalled = index.by(key, "happens")[:1]

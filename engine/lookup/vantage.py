@@ -20,12 +20,13 @@ class AsOf:
 
 
 class Vantage:
-    def __init__(self, index: Index, at: str | None = None) -> None:
+    def __init__(self, index: Index, at: str | None = None, seen: list[int] | None = None) -> None:
+        """`seen` are the moments to take as past, in the shape of `earlier`, if not those that story time gives."""
         self.index = index
         self.scene: str | None
         now: Row
         if at is not None:
-            self.scene = find_scene(index.graph.story, at)
+            self.scene = at if at in index.scenes else find_scene(index.graph.story, at)
             row = index.scenes[self.scene]
             end = row["at"] + SCENE_SPAN
             earlier = within_scene(row["earlier"], row["at"], end)
@@ -34,7 +35,7 @@ class Vantage:
             sequence = index.sequence
             self.scene = index.keys[sequence.now.index] if sequence.now else None
             now = _after_all(index, (scene.at for scene in sequence.ahead))
-        self.world = World(index.graph, now)
+        self.world = World(index.graph, now if seen is None else now | {"earlier": seen})
         self.told: int = now["told"]
         self.as_of = AsOf(index.scene_name(self.scene) if self.scene else None, at is not None)
 
