@@ -45,7 +45,9 @@ def write_next(
 
 def accept(
     ctx: typer.Context,
-    draft: Annotated[str | None, typer.Argument(help="A file or a scene's id. Without it, the one draft.")] = None,
+    draft: Annotated[
+        str | None, typer.Argument(help="A file, a scene's id or an alternative's number. Without it, the one draft.")
+    ] = None,
     model: Model = None,
     reader: Reader = None,
     anyway: Annotated[bool, typer.Option("--anyway", help="Save it even if an error stands.")] = False,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import count, islice
+from typing import NamedTuple
 
 from storygraph.engine.brief.background import closing_paragraphs, heading_of, thread_line
 from storygraph.engine.brief.briefing import offer_poetics
@@ -12,6 +13,7 @@ from storygraph.engine.events import Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.models.calls import Models, Request
 from storygraph.engine.prompts.templates import render
+from storygraph.engine.record.names import Names
 from storygraph.engine.record.slots import Slot, at_the_end
 from storygraph.engine.record.story import Story
 from storygraph.schema.entities import Kind
@@ -25,12 +27,20 @@ _MOST = 15
 _MOST_DAYS = 10**6
 
 
+class Choices(NamedTuple):
+    """What a planner's answer is held to."""
+
+    names: Names
+    dead: set[str]
+    ripe: list[str]
+
+
 def from_threads(graph: StoryGraph) -> Slot:
     """A plan that costs no call: those who last touched the most urgent thread take it up again."""
     story = graph.story
-    with world_at(graph, _open_slot(story)) as world:
+    with world_at(graph, open_slot(story)) as world:
         if not world.open_threads:
-            return _open_slot(story)
+            return open_slot(story)
         thread = world.open_threads[0]
         cast = tuple(world.actors_in(thread["turn"]["scene"] or "")[:3])
         goal = f"This thread moves a step on: {world.name(thread['key'])}"
@@ -40,15 +50,25 @@ def from_threads(graph: StoryGraph) -> Slot:
 def plan_next_scene(graph: StoryGraph, models: Models, instruction: str, take: str) -> Work[Slot]:
     if models.is_try_out("planner"):
         yield Step("plan", "from the most urgent thread")
-        return _open_slot(graph.story) if instruction else from_threads(graph)
+        return open_slot(graph.story) if instruction else from_threads(graph)
     yield Step("plan", f"by {models.name('planner')}")
-    story, slot = graph.story, _open_slot(graph.story)
+    story, slot = graph.story, open_slot(graph.story)
     with world_at(graph, slot) as world:
-        prompt = render("plan", parts=_state(world), slot=slot, instruction=instruction)
-        names, dead, ripe = world.names, set(world.gone), _ripe_secrets(world)
+        prompt = render("plan", parts=state_of(world), slot=slot, instruction=instruction)
+        choices = choices_in(world)
     poetics = offer_poetics(Budget(story.settings.writing.brief_tokens), graph.folder)
     system = render("plan-system", settings=story.settings, poetics=poetics)
     answer = yield from models.ask(Request("planner", "plan", system, prompt, take=take), NextScene, _require_goal)
+    return slot_for(story, answer, choices)
+
+
+def choices_in(world: World) -> Choices:
+    return Choices(world.names, set(world.gone), _ripe_secrets(world))
+
+
+def slot_for(story: Story, answer: NextScene, choices: Choices) -> Slot:
+    """At the story's end, and without whatever the answer names that is unknown, dead or not to come out yet."""
+    names, dead, ripe = choices
 
     def known(guesses: Iterable[str], kinds: tuple[Kind, ...]) -> tuple[str, ...]:
         keys = (story.cast.ids.get(guess) or names.resolve(guess) for guess in guesses if guess)
@@ -73,7 +93,7 @@ def _require_goal(answer: NextScene) -> None:
         raise ValueError("The goal is empty.")
 
 
-def _open_slot(story: Story) -> Slot:
+def open_slot(story: Story) -> Slot:
     return at_the_end(story, PlannedScene(id=free_id(story, f"scene-{len(story.scenes) + 1}")))
 
 
@@ -89,7 +109,7 @@ def _ripe_secrets(world: World) -> list[str]:
     return sorted(filter(world.is_established, ripe), key=lambda key: world.secrets[key]["revealed"])
 
 
-def _state(world: World) -> dict[str, list[str]]:
+def state_of(world: World) -> dict[str, list[str]]:
     latest = {row["key"]: row["told"] for row in world.appearances}
 
     def recent(*kinds: str) -> list[str]:

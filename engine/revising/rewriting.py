@@ -65,7 +65,7 @@ def rewrite(
         graph = yield from catch_up(graph, models, reader)
         ConstraintChecker(graph).require_sound_rules()
         scene = graph.story.scenes[find_scene(graph.story, key)]
-        slot, prose = _slot(graph.story, scene), prose_digest(scene.prose)
+        slot, prose = slot_as_written(graph.story, scene), prose_digest(scene.prose)
         run = Run(name=REWRITE + key, changes=changes_made(folder), instruction=instruction, slot=slot, replaces=prose)
         if last and last.slot and not last.saved and (last.instruction, last.replaces) == (instruction, prose):
             run = last.model_copy(update={"slot": slot}) if last.slot.file == slot.file else run
@@ -73,7 +73,7 @@ def rewrite(
         return (yield from carry_on(graph, Draft(folder, slot), run, desk))
 
 
-def _slot(story: Story, scene: Scene) -> Slot:
+def slot_as_written(story: Story, scene: Scene) -> Slot:
     """The scene as a plan would have put it."""
     sheet, chapter = scene.facts, next((one for one in story.plan.chapters if one.number == scene.chapter), None)
     shown = [fact for fact in sheet.facts if not fact.past]
@@ -95,7 +95,7 @@ def _brief(graph: StoryGraph, slot: Slot, instruction: str, try_out: bool, with_
     """Aliases and merges have no place in time, so the later scenes are taken away before the brief is made."""
     scene = graph.story.scenes[slot.scene.id]
     then = graph.premised(rewound(graph.story, graph.files, scene.id).files)
-    slot = _slot(then.story, then.story.scenes[scene.id])
+    slot = slot_as_written(then.story, then.story.scenes[scene.id])
     if try_out:
         planned = slot.scene.model_copy(update={"goal": scene.facts.summary or ""})
         return make_brief(then, slot.model_copy(update={"scene": planned}), instruction, try_out=True)

@@ -14,6 +14,7 @@ from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.slots import Slot, next_planned
 from storygraph.engine.record.story import Story, prose_digest
 from storygraph.engine.writing.admitting import Outcome, admit, try_draft, turn_away
+from storygraph.engine.writing.alternatives import take_up
 from storygraph.engine.writing.drafts import AGENT, REWRITE, UNPLANNED, Draft, Run, load_run
 from storygraph.engine.writing.syncing import catch_up
 from storygraph.schema.fields import to_id
@@ -27,10 +28,13 @@ _DRAFT_NAME = re.compile(r"(?!\d{4}-\d\d-\d\d\b)(\d{1,5})-(\d{1,4})-(.+)")
 def accept(
     folder: Path, named: str | None = None, model: str | None = None, reader: Reader | None = None, anyway: bool = False
 ) -> Work[Outcome]:
-    """`named` is a file or a draft's scene id. No model changes a word of it. `anyway` saves it despite an error."""
+    """`named` is a file, a draft's scene id or an alternative's number. No model changes a word of it.
+
+    `anyway` saves it despite an error.
+    """
     with sole_writer(folder):
         graph = open_graph(folder)
-        path = _find(folder, named)
+        path = _find(folder, (yield from take_up(folder, graph.story, named)))
         slot = _slot_of(path, graph.story, load_run(folder, UNPLANNED))
         is_draft = path.is_relative_to(folder / "drafts")
         rewriting = (

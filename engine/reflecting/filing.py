@@ -1,0 +1,53 @@
+"""What every reflection needs: a model that is up to it, the poetics, and a file for the result."""
+
+import re
+from pathlib import Path
+
+from storygraph.engine.brief.briefing import offer_poetics
+from storygraph.engine.brief.budget import Budget
+from storygraph.engine.errors import BadInput
+from storygraph.engine.events import Notice, Work
+from storygraph.engine.models.calls import Models
+from storygraph.engine.planning.papers import plain
+from storygraph.engine.planning.proposals import one_line
+from storygraph.engine.prompts.templates import render
+from storygraph.engine.record.folder import free_name, read_bytes
+from storygraph.engine.saving import write_bytes
+from storygraph.schema.settings import Role
+
+
+def require_capable(models: Models, role: Role, task: str) -> None:
+    if models.is_try_out(role):
+        raise BadInput(
+            f"The local try-out model is too small to {task}. Set a provider's API key, or choose a model with "
+            "--model: `ollama:NAME` and `manual` need no key."
+        )
+
+
+def poetics_of(models: Models) -> str:
+    """As a writer is given them."""
+    return offer_poetics(Budget(models.settings.writing.brief_tokens), models.folder)
+
+
+def as_text(words: str) -> str:
+    """One paragraph of Markdown, which can hold no heading, tag, link or image."""
+    return re.sub(r"<|(?<=\])[(\[:]", r"\\\g<0>", plain(one_line(words)))
+
+
+def page(template: str, **inputs: object) -> str:
+    return render(template, text=as_text, **inputs) + "\n"
+
+
+def file_away(folder: Path, file: str, text: str) -> Work[None]:
+    """An opinion is no change to the story, so `undo` passes over it. The last one may bear the author's notes."""
+    if (old := read_bytes(folder, file)) and old != text.encode():
+        part, _, name = file.partition("/")
+        write_bytes(folder / (copy := free_name(folder, f"{part}/earlier/{name}")), old)
+        yield Notice(f"The earlier {file} is now {copy}.")
+    write_bytes(folder / file, text.encode())
+
+
+def tell_of_misquotes(count: int) -> Work[None]:
+    if count:
+        notes = "One note is" if count == 1 else f"{count} notes are"
+        yield Notice(f"{notes} left out, for quoting words that are not in the prose.")
