@@ -13,6 +13,8 @@ from neomodel import (
     StructuredRel,
 )
 
+from storygraph.schema.literary import INWARD
+
 
 class Edge(StructuredRel):
     """Every edge names the node whose file states it, and is written again when that node is."""
@@ -143,6 +145,12 @@ class Scene(Source):
     held = IntegerProperty(required=True)
     unbroken_from = IntegerProperty(required=True)
     instant = StringProperty()
+    function = StringProperty()
+    enables = StringProperty()
+    understands = StringProperty()
+    expects = StringProperty()
+    wonders = StringProperty()
+    surprise = StringProperty()
 
     in_chapter = _edge("IN_CHAPTER", "Chapter", "The scene belongs to the chapter.", Edge)
     next = _edge("NEXT", "Scene", "The second scene is told straight after the first.", Edge)
@@ -169,6 +177,25 @@ class Scene(Source):
         spelling=_text(),
         usual=_text(),
         both=_flag(),
+    )
+    shows_within = _edge(
+        "SHOWS_WITHIN",
+        "Entity",
+        "The scene leaves them in this inner state.",
+        CitedEdge,
+        **{name: StringProperty() for name in INWARD},
+    )
+    shows_refusal = _edge("SHOWS_REFUSAL", "Entity", "They will not say, do or accept something there.", CitedEdge)
+    transforms = _edge("TRANSFORMS", "Motif", "The scene changes what the motif means.", CitedEdge)
+    owes = _edge(
+        "OWES",
+        "Scene",
+        "The scene itself opens, touches, pays or drops an obligation.",
+        CitedEdge,
+        obligation=_text(),
+        status=_text(),
+        kind=StringProperty(),
+        about=ArrayProperty(StringProperty()),
     )
 
 

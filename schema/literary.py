@@ -45,7 +45,7 @@ class InnerState(Part):
 
 
 class Refusal(Part):
-    who: Id | None = None
+    who: Id
     note: str
     quote: str | None = None
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from storygraph.engine.brief import background, people
 from storygraph.engine.brief.budget import Budget, Line
+from storygraph.engine.brief.pressures import pressures
 from storygraph.engine.brief.secrecy import Secrecy
 from storygraph.engine.brief.world import World, world_at
 from storygraph.engine.errors import BadInput
@@ -119,7 +120,7 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     budget.offer(
         "deaths", people.the_dead(world, [*present, *named]), share=0.2, most=3 + len(world.gone.keys() & named)
     )
-    budget.offer("secrets", safe(people.knowledge(world, present, reveals)), share=0.35)
+    budget.offer("secrets", safe(people.knowledge(world, present, reveals, scene.facts)), share=0.35)
     budget.offer("details", safe(people.particulars(world, secrecy, present, "cast", named)), share=0.5)
     budget.offer("voices and wants", safe(people.inner_lives(world, present, "cast")), share=0.3)
     budget.offer("details", safe(people.introductions(world, others, "others")), share=0.3)
@@ -127,6 +128,7 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     budget.offer("", background.last_ending(world, secrecy), share=min(0.5, 450 / max(budget.tokens, 1)), run=True)
     budget.offer("appointments", safe(background.appointments(world, secrecy)), share=0.15, most=4)
     budget.offer("threads", safe(background.threads(world)), share=0.4, most=8)
+    budget.offer("pressures", pressures(world, secrecy, present, [*named, *setting]), share=0.4, most=16)
     budget.offer("", safe(background.scene_summaries(world, secrecy)), share=0.6, most=8, run=True)
     shown = sum(line.section == "before" for line in budget.lines)
     budget.offer("", safe(background.chapter_lines(world, secrecy, earliest_told())), share=0.5, most=12, run=True)

@@ -1,5 +1,6 @@
 """A brief's lines about people and things: what they are, hold, know, and are to each other."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import filterfalse, zip_longest
@@ -9,6 +10,8 @@ from storygraph.engine.brief.secrecy import Secrecy
 from storygraph.engine.brief.world import World
 from storygraph.engine.graph.moments import place_of
 from storygraph.engine.graph.store import Row
+from storygraph.engine.length import count_words
+from storygraph.schema.facts import Fact
 
 _MOST_THINGS = 12  # that someone has, and as many that they no longer have
 _INNER_LIFE = {"voice": "Voice", "want": "Want", "conflict": "Inner conflict"}
@@ -178,8 +181,10 @@ def _last_seen(world: World, keys: list[str]) -> dict[str, list[str]]:
     return {key: lines for key, lines in seen.items() if key not in world.gone}
 
 
-def knowledge(world: World, present: list[str], reveals: list[str]) -> Iterator[Line]:
+def knowledge(world: World, present: list[str], reveals: list[str], planned: Iterable[Fact] = ()) -> Iterator[Line]:
     """Secrets that come out here first, then those that divide the room, then the newest."""
+    ids = world.story.cast.ids
+    learnt = {(ids[fact.what or ""], ids[fact.subject]) for fact in planned if fact.fact == "learns"}
 
     def knowing(secret: str) -> list[str]:
         return [key for key in present if key in world.knowers.get(secret, {})]
@@ -191,12 +196,15 @@ def knowledge(world: World, present: list[str], reveals: list[str]) -> Iterator[
     for key in sorted((key for key in world.secrets if key in reveals or knowing(key)), key=pressure):
         secret, knowers = world.secrets[key], knowing(key)
         others = [world.name(who) for who in present if who not in knowers]
-        parts = [f"“{world.name(key)}”", world.entities[key]["description"]]
+        learners = [who for who in present if (key, who) in learnt and who not in knowers]
+        parts = [f"“{world.name(key)}”", *_beyond_its_name(world, key, knowers, learners)]
         if knowers:
             parts.append(f"Known to {listed(map(world.name, knowers))}")
         if others:
             cannot = "cannot speak of it or act on it unless they learn it on the page"
             parts.append(f"Not known to {listed(others)}, who {cannot}")
+        if learners:
+            parts.append(f"{listed(map(world.name, learners))} will learn only what is said or shown here")
         if key in reveals:
             parts.append("It comes out in this scene")
         elif secret["revealed"]:
@@ -206,6 +214,25 @@ def knowledge(world: World, present: list[str], reveals: list[str]) -> Iterator[
         else:
             parts.append("The reader has not been told")
         yield Line("secrets", f"{parts[0]}. " + " ".join(sentence(part) for part in parts[1:] if part))
+
+
+def _beyond_its_name(world: World, secret: str, knowers: list[str], learners: list[str]) -> list[str]:
+    """A description is the author's whole account. To learn a secret, now or earlier, is not to learn all of that."""
+    name, description = world.name(secret), world.entities[secret]["description"]
+    if not description:
+        return []
+    origin = world.story.cast.origins[secret, "description"].scene
+    ways = {who: world.knowers[secret][who] for who in knowers}
+    first_hand = [who for who, way in ways.items() if way["untold"] or way["scene"] in (None, origin)]
+    if first_hand and len(first_hand) == len(knowers) and not learners:
+        return [description]
+    if first_hand:
+        return [f"Behind it, and known here only to {listed(map(world.name, first_hand))}: {description}"]
+    if not knowers and not learners:
+        return [f"Behind it, and known to nobody here: {description}"]
+    # A name such as `the forged will` does not say what the secret is.
+    is_label = name[:1].islower() or count_words(name) < 3
+    return re.split(r"(?<=[^\W\d]{3}[.!?])\s|(?<=[가-힣][.!?])\s|(?<=[。！？])", description)[:1] if is_label else []
 
 
 def the_dead(world: World, first: Iterable[str]) -> Iterator[Line]:

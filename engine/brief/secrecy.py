@@ -3,13 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from storygraph.engine.brief.world import World
 from storygraph.engine.graph.store import Row
+from storygraph.engine.length import UNSPACED
 from storygraph.engine.record.names import Names
 from storygraph.engine.record.quotes import Page
 
 _KIN = {"parent", "mother", "father", "child", "son", "daughter", "sibling", "sister", "brother", "twin", "heir"}
+# The start of a word, which its endings leave alone; in a script without spaces, any two characters in a row.
+_STEM = re.compile(f"(?=([{UNSPACED}]{{2}}))|(?<!\\w)([가-힣]{{2}}|[^\\W가-힣{UNSPACED}]{{4}})")
+_SHARED_WITH_NAME, _SHARED_WITH_DESCRIPTION = 2, 4
+
+
+def _stems(text: str) -> set[str]:
+    return {unspaced or word for unspaced, word in _STEM.findall(text.casefold())}
 
 
 class Secrecy:
@@ -31,6 +40,30 @@ class Secrecy:
     def allows(self, text: str) -> bool:
         folded = " ".join(text.casefold().split())
         return not any(wording in folded for wording in self._wordings)
+
+    def hints(self, text: str) -> bool:
+        """Whether a note may put a withheld secret in other words: it shares too many with one, people's names aside."""
+        stems = _stems(text)
+        return not self.allows(text) or any(len(stems & telling) >= least for telling, least in self._telling)
+
+    def shares_a_name(self, text: str) -> bool:
+        """Whether it names anyone or anything that a withheld secret names."""
+        secrets = "\n\n".join(map(self._world.name, sorted(self.withheld)))
+        return not set(self._world.named_in(text)).isdisjoint(self._world.named_in(secrets))
+
+    @cached_property
+    def _telling(self) -> list[tuple[set[str], int]]:
+        entities = self._world.entities
+        people = (entity for entity in entities.values() if entity["kind"] == "character")
+        names = " ".join(name for entity in people for name in (entity["name"], *entity["aliases"]))
+        # A Korean is mostly called by the given name, which follows the family's one syllable.
+        idle = _stems(names) | _stems(re.sub(r"(?<!\w)[가-힣](?=[가-힣]{2}\b)", "", names))
+        telling = []
+        for secret in self.withheld:
+            if stems := _stems(entities[secret]["name"]) - idle:
+                telling.append((stems, _SHARED_WITH_NAME if len(stems) > _SHARED_WITH_NAME else 1))
+            telling.append((_stems(entities[secret]["description"] or "") - idle, _SHARED_WITH_DESCRIPTION))
+        return telling
 
     def gives_away(self, fact: Row) -> bool:
         """A trait or a relation may be the secret itself: one told in its paragraph, or one that it names."""

@@ -150,6 +150,12 @@ class Book:
     def of(self, *verbs: str) -> list[Fact]:
         return [fact for fact in self.facts if fact.verb in verbs]
 
+    def scene(self, key: str) -> Scene:
+        return self._scenes[key]
+
+    def entity(self, key: str) -> Entity:
+        return self._entities[key]
+
     def scenes_since(self, scene: Scene) -> int:
         return len(self.scenes) - 1 - scene.index
 

@@ -16,6 +16,7 @@ from storygraph.engine.exchange.book import Book
 from storygraph.engine.exchange.diagram import draw
 from storygraph.engine.exchange.knowledge import Knowledge
 from storygraph.engine.exchange.ledger import answers, ledger
+from storygraph.engine.exchange.literary import Remarks
 from storygraph.engine.exchange.seal import discard, save
 from storygraph.engine.exchange.sequence import Sequence
 from storygraph.engine.exchange.standing import Standing
@@ -52,7 +53,7 @@ def export_markdown(graph: StoryGraph, wiki: bool = False) -> Exported:
     for folder in (STRUCTURAL, WIKI) if wiki else (STRUCTURAL,):
         if (graph.folder / folder).is_file():
             raise BadInput("the notes go in a folder of this name. Rename this file", folder)
-    notes = _notes(Book(graph))
+    notes = _notes(graph, Book(graph))
     texts = {f"{STRUCTURAL}/{page}.md": _render(page, notes) for page in PAGES}
     if wiki:
         texts |= {f"{WIKI}/{name}": _render(template, filling) for name, template, filling in wiki_pages(graph)}
@@ -74,7 +75,7 @@ def _other_pages(folder: Path, wanted: Iterable[str]) -> list[str]:
     return sorted(file for file in found if folded(file) not in kept)
 
 
-def _notes(book: Book) -> dict[str, Any]:
+def _notes(graph: StoryGraph, book: Book) -> dict[str, Any]:
     sequence = Sequence(book)
     standing = Standing(book, sequence)
     return {
@@ -88,6 +89,7 @@ def _notes(book: Book) -> dict[str, Any]:
         "motifs": promises.motifs(book),
         "ledger": ledger(book),
         "answers": answers(book),
+        "remarks": Remarks(graph, book),
     }
 
 

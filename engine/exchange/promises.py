@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
+from storygraph.engine.brief.memory import RECENT_SCENES, TOO_MANY_SCENES
 from storygraph.engine.exchange.book import Book, Entity, Fact, Scene, grouped
 
 # Scenes of silence after which a promise is at risk. A background thread may rest for ever.
 PATIENCE = {"major": 8, "minor": 16, "object": 12, "secret": 12}
-# A motif is overused if it is in so many of the last scenes, or so many times in one of them.
-RECENT_SCENES, TOO_MANY_SCENES, TOO_MANY_AT_ONCE = 8, 5, 3
+# A motif is also overused if it comes so many times in one of the last scenes.
+TOO_MANY_AT_ONCE = 3
 DORMANT_AFTER = 20
 
 State = Literal["at risk", "active", "resolved", "waiting"]

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 from storygraph.engine.graph.blemishes import blemishes
 from storygraph.engine.graph.fact_edges import Roll, SceneTime, cited, fact_edges
+from storygraph.engine.graph.literary_edges import literary_edges
 from storygraph.engine.graph.moments import told_of
 from storygraph.engine.graph.nodes import BIBLE, Address, Edge, WholeNode, source
 from storygraph.engine.graph.passages import Passage
 from storygraph.engine.length import count_words
 from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.story import Origin, Scene
+from storygraph.schema.literary import TEXTS
 from storygraph.schema.when import When
 
 
@@ -54,6 +56,7 @@ def scene_node(scene: Scene, passages: list[Passage], bearings: Bearings) -> Who
             "when_line": scene.sheet.line("when") if scene.sheet else None,
             "edited": scene.edited,
             "held": len(sheet.held),
+            **{key: getattr(sheet.literary, key, None) or None for key in TEXTS},
             **bearings.properties,
         },
         [Edge("IN_CHAPTER", address, Address("Chapter", str(scene.chapter)), {})],
@@ -66,6 +69,7 @@ def scene_node(scene: Scene, passages: list[Passage], bearings: Bearings) -> Who
     node.edges += (edge for passage in passages for edge in fact_edges(passage, time, roll))
     node.edges += _routes(scene, roll)
     node.edges += _doubts(scene, bearings.doubted, told)
+    node.edges += literary_edges(scene, roll, told)
     where = {"scene": scene.id, "file": scene.file, "told": told}
     node.edges += (Edge(kind, address, Address(*end), found | where) for kind, end, found in bearings.slips)
     for blemish in blemishes(scene.prose):

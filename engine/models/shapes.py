@@ -60,7 +60,7 @@ def read_answer(text: str, shape: type[M], check: Callable[[M], None] | None = N
     if not opening:
         raise Misshapen("There is no JSON object in the answer.", 1)
     start = opening.start()
-    path, value = _unwrapped(_decoded(text, start), shape)
+    path, value = _unwrapped(_salvaged(text, start, shape), shape)
     try:
         answer = shape.model_validate_json(json.dumps(value))
     except ValidationError as error:
@@ -85,6 +85,21 @@ def read_answer(text: str, shape: type[M], check: Callable[[M], None] | None = N
             named = (text.find(phrase, start) for phrase in re.findall(r"(?<!\w)['\"“](.+?)['\"”](?!\w)", str(error)))
             raise Misshapen(str(error), _line(text, next((at for at in named if at >= 0), start))) from None
     return answer
+
+
+def _salvaged(text: str, start: int, shape: type[BaseModel]) -> Any:
+    """A shape may call its last key `spare`. JSON that breaks only under that key is read without it."""
+    try:
+        return _decoded(text, start)
+    except Misshapen as flaw:
+        spare = getattr(shape, "spare", None)
+        cut = re.compile(rf',\s*"{spare}"\s*:').search(text, start) if spare else None
+        if not cut or any(re.search(rf'"{key}"\s*:', text[cut.end() :]) for key in _keys(shape)):
+            raise
+        try:
+            return _decoded(text[: cut.start()] + "}", start)
+        except Misshapen:
+            raise flaw from None
 
 
 def _decoded(text: str, start: int) -> Any:

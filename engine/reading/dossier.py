@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from storygraph.engine.brief.background import closing_paragraphs, heading_of
+from storygraph.engine.brief.memory import Owed, still_owed
 from storygraph.engine.brief.people import fate, listed, sentence
 from storygraph.engine.brief.world import World
 from storygraph.engine.graph.store import Row
@@ -15,6 +16,7 @@ _MOST_OF_A_KIND = 12  # beyond those that the prose names
 _MOST_SECRETS = 30
 _MOST_FACTS = 50
 _MOST_SCENES = 6
+_MOST_OWED = 12
 _LASTING = ("dies", "revives", "destroyed", "restored", "trait")
 
 
@@ -40,6 +42,7 @@ def make_dossier(world: World, prose: str, sheet: SceneFacts) -> Dossier:
         [f"{row['key']}, {heading_of(row)}: {row['summary'] or ''}" for row in world.told[-_MOST_SCENES:]],
         [paragraph for paragraph, _ in zip(closing_paragraphs(last), range(3), strict=False)][::-1],
         [f"{key}: {value}" for key, value in planned.items() if value],
+        _obligations(world, prose, here),
     )
 
 
@@ -70,6 +73,18 @@ def _likely_entities(world: World, prose: str, here: list[str]) -> dict[str, lis
             added[kind] += 1
             chosen[kind].append(key)
     return chosen
+
+
+def _obligations(world: World, prose: str, here: list[str]) -> list[str]:
+    """However faded, one that the scene may bear on is shown, or no scene could ever pay it."""
+    words = _words(prose)
+
+    def likelihood(owed: Owed) -> float:
+        own = _words(owed.text)
+        return (owed.about in here) + 2 * len(own & words) / max(len(own), 1) + owed.salience / 2
+
+    chosen = sorted(still_owed(world), key=likelihood, reverse=True)[:_MOST_OWED]
+    return [f"{owed.id} ({owed.kind}): {' '.join(owed.text.split())[:200]}" for owed in chosen]
 
 
 def _entry(world: World, key: str) -> str:

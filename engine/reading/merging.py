@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any
 
+from storygraph.engine.reading.literary import literary_marks, literary_merged, own_notes
 from storygraph.engine.reading.sanity import released
 from storygraph.engine.record.links import relinked
 from storygraph.engine.record.marks import mark
@@ -18,7 +19,8 @@ def marked(sheet: SceneFacts) -> list[str]:
     """The mark of each thing in the sheet, in order."""
     header = [mark(value, key) for key in _HEADER if (value := getattr(sheet, key)) and value != "real"]
     entries = [mark(entry) for entry in (*sheet.entities, *sheet.routes, *sheet.facts, *sheet.doubts)]
-    return [*header, *entries, *(mark(released(held), "held") for held in sheet.held)]
+    waiting = [mark(released(held), "held") for held in sheet.held]
+    return [*header, *entries, *waiting, *literary_marks(sheet.literary)]
 
 
 def marks_of(sheet: SceneFacts) -> set[str]:
@@ -49,6 +51,7 @@ def authors_part(sheet: SceneFacts) -> SceneFacts:
         routes=tuple(route for route in sheet.routes if mark(route) not in marks),
         facts=tuple(fact for fact in sheet.facts if mark(fact) not in marks),
         doubts=tuple(doubt for doubt in sheet.doubts if mark(doubt) not in marks),
+        literary=own_notes(sheet.literary, marks),
         dropped=sheet.dropped,
     )
 
@@ -90,6 +93,7 @@ def merged(old: SceneFacts, new: SceneFacts, by: str, prose: str, ids: Mapping[s
         routes=(*own.routes, *(r for r in new.routes if mark(r) not in deleted and {*r.between} not in settled)),
         facts=tuple(woven(own.facts, fresh, page, _places(old, page))),
         doubts=tuple(dict.fromkeys((*own.doubts, *(doubt for doubt in new.doubts if mark(doubt) not in deleted)))),
+        literary=literary_merged(old.literary, own.literary, new.literary, deleted, page, joined),
         held=tuple(held for fact, held in waiting.items() if held in still_held or is_welcome(fact)),
         dropped=old.dropped,
     )

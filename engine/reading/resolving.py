@@ -40,6 +40,12 @@ class Resolver:
                 return key
         return None
 
+    def declared_id(self, name: str, kinds: tuple[Kind, ...]) -> str | None:
+        """Like `id_of`, but it brings no entity into the story that would not be there anyway."""
+        used = set(self._used)
+        key, self._used = self.id_of(name, kinds), used
+        return None if self.is_new(key) and all(entry.id != key for entry in self.declarations()) else key
+
     def within(self, place: str) -> list[str]:
         """It, and every place around it."""
         entry = self._new.get(place) or self._cast[place]

@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from storygraph.engine.reading.noting import noted
 from storygraph.engine.reading.quoting import true_quote
 from storygraph.engine.reading.resolving import Resolver
 from storygraph.engine.record.quotes import Page
@@ -65,6 +66,7 @@ def sane(reading: Reading, story: Story, page: Page) -> tuple[SceneFacts, list[s
             sifted.dropped.append(f"a doubt whose quote is not in the prose: {doubt.note}")
     where, pov = resolver.id_of(reading.where, ("place",)), resolver.id_of(reading.pov, ACTORS)
     routes = tuple(_routes(reading, story, resolver, page))
+    literary = noted(reading.literary, story, resolver, page)
     sheet = SceneFacts(
         when=_when(reading.when, page),
         where=where,
@@ -75,6 +77,7 @@ def sane(reading: Reading, story: Story, page: Page) -> tuple[SceneFacts, list[s
         routes=routes,
         facts=tuple(_without_repeats(_in_fair_order(sifted.facts, page))),
         doubts=tuple(doubts),
+        literary=literary,
         held=tuple(dict.fromkeys(sifted.held)),
     )
     return sheet, sifted.dropped

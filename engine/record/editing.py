@@ -18,6 +18,7 @@ from storygraph.engine.record.retyping import comments_in, retyped, with_comment
 from storygraph.schema.entities import Declaration
 from storygraph.schema.facts import Fact
 from storygraph.schema.fields import Part
+from storygraph.schema.literary import InnerState, Literary
 from storygraph.schema.plan import Arc, Plan, PlannedChapter, PlannedScene
 from storygraph.schema.waivers import Waiver, Waivers
 
@@ -89,7 +90,7 @@ def _fields(part: Part) -> dict[str, Any]:
 def _node(value: Any, flow: bool = True) -> Any:
     if isinstance(value, Part):
         mapping = CommentedMap({key: _node(inner) for key, inner in _fields(value).items()})
-        long = isinstance(value, Arc | PlannedChapter) or (
+        long = isinstance(value, Arc | PlannedChapter | Literary | InnerState) or (
             isinstance(value, PlannedScene) and (value.facts or value.mark)
         )
         if flow and not long and not (isinstance(value, Declaration) and value.want):
@@ -116,6 +117,8 @@ def _edit(mapping: Any, old: Part, new: Part) -> None:
             continue
         if isinstance(value, tuple) and before.get(key) and isinstance(mapping.get(key), list):
             _edit_list(mapping[key], before[key], value)
+        elif isinstance(value, Literary) and before.get(key) and isinstance(mapping.get(key), dict):
+            _edit(mapping[key], before[key], value)
         elif key not in mapping and (body := next((name for name in ("scenes", "chapters") if name in mapping), None)):
             # Below a long list, nobody would see it.
             mapping.insert(list(mapping).index(body), key, _node(value))
@@ -127,6 +130,8 @@ def _identity(entry: Any) -> Any:
     """What shows that two entries are versions of one, which is then edited where it stands."""
     if isinstance(entry, Fact) and entry.quote:
         return entry.fact, entry.quote
+    if isinstance(entry, InnerState):
+        return entry.who
     if isinstance(entry, Arc):
         return entry.first
     return entry.number if isinstance(entry, PlannedChapter) else getattr(entry, "id", entry)

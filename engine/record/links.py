@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from storygraph.schema.entities import Declaration
 from storygraph.schema.facts import Fact
 from storygraph.schema.fields import Part
+from storygraph.schema.literary import Literary, entity_of
 from storygraph.schema.plan import PlannedScene
 
 P = TypeVar("P", bound=Part)
@@ -36,6 +37,9 @@ def field_of(key: str) -> str:
 def ids_in(part: Part) -> Iterator[str]:
     if isinstance(part, Fact):
         yield from (named for _, named, _ in part.references())
+        return
+    if isinstance(part, Literary):
+        yield from filter(None, (entity_of(sort, note) for sort, _, note in part.notes()))
         return
     for name, value in part:
         for inner in () if name in _UNLINKED else value if isinstance(value, tuple) else (value,):

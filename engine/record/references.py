@@ -10,6 +10,7 @@ from storygraph.engine.record.documents import Document, suggestion
 from storygraph.engine.record.story import Story
 from storygraph.schema.entities import KINDS, Route
 from storygraph.schema.facts import ACTORS, Fact, SceneFacts
+from storygraph.schema.literary import NAMING, entity_of
 from storygraph.schema.plan import Plan
 from storygraph.schema.when import When
 
@@ -118,6 +119,8 @@ def _in_scene(sheet: SceneFacts) -> Iterator[_Reference]:
     yield from _in_facts(sheet.facts)
     for index, doubt in enumerate(sheet.doubts):
         yield ("doubts", index, "against"), doubt.against, KINDS
+    for sort, index, note in sheet.literary.notes() if sheet.literary else ():
+        yield ("literary", sort, index, NAMING[sort][0]), entity_of(sort, note), NAMING[sort][1]
 
 
 def _in_plan(plan: Plan) -> Iterator[_Reference]:

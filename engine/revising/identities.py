@@ -8,9 +8,10 @@ from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.lookup.naming import find_entity, find_scene
+from storygraph.engine.reading.literary import reassigned
 from storygraph.engine.reading.merging import stamped, with_marks
 from storygraph.engine.record.folder import BIBLE
-from storygraph.engine.record.links import relinked
+from storygraph.engine.record.links import ids_in, relinked
 from storygraph.engine.record.loading import load_waivers
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.marks import mark
@@ -158,7 +159,7 @@ def _moved(
         return {mention.entity for mention in names.find(text)} & pair == set(ids.values())
 
     header = {key: ids[named] for key in ("pov", "where", "by") if (named := getattr(sheet, key)) in ids}
-    if not header and all(relinked(fact, ids) == fact for fact in (*sheet.facts, *sheet.held)):
+    if not header and ids.keys().isdisjoint(ids_in(sheet.model_copy(update={"entities": ()}))):
         return sheet, 0
     whole = whole or names_only_it(scene.prose)
 
@@ -172,6 +173,7 @@ def _moved(
         "facts": facts,
         "held": tuple(map(rightful, sheet.held)),
         "dropped": tuple(map(rightful, sheet.dropped)),
+        "literary": reassigned(sheet.literary, ids, lambda note: whole or names_only_it(note.quote or "")),
         **(header if whole else {}),
     }
     # Under a name that both bear, a reader would give the facts to the old one again.

@@ -25,12 +25,14 @@ from storygraph.engine.revising.respelling import Respelling, edited, name_pairs
 from storygraph.schema.entities import INNER_LIFE, Declaration, Entity
 from storygraph.schema.facts import SceneFacts
 from storygraph.schema.fields import Part, to_id
+from storygraph.schema.literary import INWARD, TEXTS
 
 P = TypeVar("P", bound=Part)
 
 MAX_NAME = 200
 _NAMING = ("name", "aliases")
-_WORDED = (*_NAMING, *INNER_LIFE, "description", "summary", "value", "note", "why", "goal", "title", "arc", "hook")
+_WORDED = {*_NAMING, *INNER_LIFE, "description", "summary", "value", "note", "why", "goal", "title", "arc", "hook"}
+_WORDED |= {*INWARD, *TEXTS}
 _AROUND = 36
 
 

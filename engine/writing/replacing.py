@@ -2,6 +2,7 @@
 
 from storygraph.engine.events import Notice, Work
 from storygraph.engine.graph.story_graph import StoryGraph
+from storygraph.engine.reading.literary import surviving
 from storygraph.engine.reading.merging import amended, authors_part, marks_of, stamped, with_marks
 from storygraph.engine.record.folder import free_name
 from storygraph.engine.record.links import ids_in
@@ -26,6 +27,7 @@ def carried_over(slot: Slot, story: Story, prose: str) -> SceneFacts:
     kept = old.model_copy(
         update={
             "summary": None,
+            "literary": surviving(old.literary, page),
             **{
                 key: tuple(entry for entry in getattr(old, key) if not entry.quote or page.find(entry.quote))
                 for key in ("facts", "doubts", "held", "dropped")
