@@ -9,6 +9,7 @@ from storygraph.engine.brief import background, people
 from storygraph.engine.brief.budget import Budget, Line
 from storygraph.engine.brief.pressures import pressures
 from storygraph.engine.brief.secrecy import Secrecy
+from storygraph.engine.brief.voice import offer_voice
 from storygraph.engine.brief.world import World, world_at
 from storygraph.engine.errors import BadInput
 from storygraph.engine.graph.story_graph import StoryGraph
@@ -64,6 +65,7 @@ def make_brief(
 
     budget.tokens -= written().tokens
     offer_poetics(budget, graph.folder)
+    offer_voice(budget, graph.folder)
     with world_at(graph, slot) as world:
         required = _fill(budget, world, slot, instruction)
     # The closing note and the headings are only estimated while lines are chosen.
