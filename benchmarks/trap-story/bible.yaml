@@ -1,0 +1,24 @@
+# None of the traps is here: they are only in the prose of chapter 1, which has no facts until a model reads it.
+entities:
+  - {id: oda, kind: character, name: Oda Renn, aliases: [Oda, Miss Renn], description: Runs the chain ferry.}
+  - {id: piet, kind: character, name: Piet Renn, aliases: [Piet], description: "Oda's brother, who runs its engine."}
+  - {id: judith, kind: character, name: Judith Calloway, aliases: [Judith, Miss Calloway], description: The county's bridge engineer.}
+  - {id: sim, kind: character, name: Sim, description: A boy who is seldom at school.}
+  - {id: hob, kind: character, name: Hob Garrity, aliases: [Hob], description: The river's cable splicer.}
+  - {id: brack, kind: character, name: Councillor Brack, aliases: [Brack], description: Leads the campaign for a bridge.}
+  - {id: tull, kind: character, name: Mrs Tull, description: The baker.}
+  - {id: dunnock, kind: character, name: Dunnock, description: Landlord of the Eel's Foot.}
+  - {id: amory, kind: character, name: Mr Amory, description: The vicar.}
+  - {id: sayle, kind: character, name: Mr Sayle, aliases: [Sayle], description: A solicitor with a cold.}
+  - {id: ferris, kind: character, name: Ferris, description: The bridge's contractor.}
+  - {id: lisle, kind: character, name: Colonel Lisle, aliases: [the Colonel], description: The Ministry's inspector.}
+  - {id: landing, kind: place, name: the landing}
+  - {id: ferry, kind: place, name: the ferry}
+  - {id: ferry-house, kind: place, name: the ferry house}
+  - {id: chain-shed, kind: place, name: the chain shed}
+  - {id: bakery, kind: place, name: the bakery}
+  - {id: inn, kind: place, name: the Eel's Foot}
+  - {id: meadow, kind: place, name: Gannet's Meadow}
+  - {id: church, kind: place, name: the church}
+  - {id: schoolroom, kind: place, name: the schoolroom}
+  - {id: wexcombe, kind: place, name: Wexcombe}
