@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from storygraph.engine.brief.briefing import make_brief
+from storygraph.engine.brief.memory import memory_of
 from storygraph.engine.brief.voice import practices
-from storygraph.engine.brief.world import world_at
+from storygraph.engine.brief.world import World, world_at
 from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.continuity.findings import Finding, errors_in
-from storygraph.engine.continuity.planned import made_sound
+from storygraph.engine.continuity.planned import made_sound, plan_findings, planned_slots
 from storygraph.engine.errors import BadInput, ModelFailed
 from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
@@ -28,7 +29,7 @@ from storygraph.engine.record.story import Story, prose_digest
 from storygraph.engine.reflecting.drifting import last_reading
 from storygraph.engine.reflecting.filing import file_away, page, poetics_of, require_capable
 from storygraph.engine.reflecting.passages import opening
-from storygraph.engine.writing.admitting import try_draft
+from storygraph.engine.writing.admitting import Tried, try_draft
 from storygraph.engine.writing.alternatives import Alternative, Fork, load_fork, point_of
 from storygraph.engine.writing.drafts import UNPLANNED, Run
 from storygraph.engine.writing.syncing import catch_up
@@ -39,7 +40,7 @@ from storygraph.schema.settings import Reader
 
 MOST_AT_ONCE = 6
 _MOST_LISTED = 12
-_MOST_AHEAD = 6
+_MOST_AHEAD, _MOST_CHECKED_AHEAD = 6, 40
 _LINE_TOKENS = 200
 
 
@@ -54,6 +55,7 @@ class Offer:
     length: int
     unit: str
     findings: list[Finding]  # those that it would bring
+    upsets: list[Finding]  # the errors that it would bring into the plan ahead
     failure: str = ""  # why it could not be drafted or read
 
 
@@ -112,7 +114,7 @@ def expand(
 def _propose(graph: StoryGraph, models: Models, fork: Fork, instruction: str, count: int) -> Work[None]:
     story, planned = graph.story, next_planned(graph.story)
     with world_at(graph, planned or open_slot(story)) as world:
-        parts, choices = state_of(world), choices_in(world)
+        parts, choices = state_of(world) | _material(world), choices_in(world)
     parts |= {
         "Planned for later": [scene.goal for scene in _unwritten(story)[1:] if scene.goal][:_MOST_AHEAD],
         "The manner of the sources that the author has studied": practices(graph.folder)[:_MOST_LISTED],
@@ -145,6 +147,21 @@ def _propose(graph: StoryGraph, models: Models, fork: Fork, instruction: str, co
     fork.save(graph.folder)
 
 
+def _material(world: World) -> dict[str, list[str]]:
+    """What a surprise can be made from, and what it must be a surprise to."""
+    memory, latest = memory_of(world), {row["key"]: row["told"] for row in world.appearances}
+    things = (
+        key for key, row in world.entities.items() if row["kind"] in ("object", "motif") and key not in world.gone
+    )
+    near = sorted(filter(world.is_established, things), key=lambda key: -latest.get(key, 0))[:_MOST_LISTED]
+    owed, reader = memory.owed[:_MOST_LISTED], memory.reader
+    return {
+        "Objects and motifs": [f"{world.name(key)}. {world.description(key) or ''}" for key in near],
+        "Owed to the reader": [one.text for one in owed],
+        "The reader now": [f"{sort}: {reader[sort].text}" for sort in ("expects", "wonders") if sort in reader],
+    }
+
+
 def _unwritten(story: Story) -> list[PlannedScene]:
     chapters = sorted(story.plan.chapters, key=lambda chapter: chapter.number)
     return [scene for chapter in chapters for scene in chapter.scenes if scene.id not in story.scenes]
@@ -165,11 +182,12 @@ def _slot(story: Story, direction: Direction, choices: Choices) -> Slot:
 
 
 def _offer(graph: StoryGraph, models: Models, reader: Reader, fork: Fork, one: Alternative) -> Work[Offer]:
-    draft, findings, failure = one.draft(graph.folder), [], ""
+    draft, findings, upsets, failure = one.draft(graph.folder), [], [], ""
     try:
         if not one.run.prose:
             yield from _draft(graph, models, fork, one)
-        findings = (yield from try_draft(draft, one.run, reader, models)).findings
+        tried = yield from try_draft(draft, one.run, reader, models)
+        findings, upsets = tried.findings, _upsets(tried)
     except ModelFailed as error:
         failure = str(error)
         yield Notice(f"Alternative {one.number} is unfinished. {failure}")
@@ -177,7 +195,18 @@ def _offer(graph: StoryGraph, models: Models, reader: Reader, fork: Fork, one: A
     findings = [f.citing(lambda item: replace(item, file=moved.get(item.file, item.file))) for f in findings]
     way, language = one.direction, graph.story.settings.language
     size = length_of(draft.prose(), language), language_of(language).unit
-    return Offer(one.number, way.title, way.scene.goal, way.departure, way.cost, draft.file, *size, findings, failure)
+    about = way.title, way.scene.goal, way.departure, way.cost
+    return Offer(one.number, *about, draft.file, *size, findings, upsets, failure)
+
+
+def _upsets(tried: Tried) -> list[Finding]:
+    graph = tried.graph
+    if len(planned := planned_slots(graph.story)[:_MOST_CHECKED_AHEAD]) < 2:
+        return []
+    ahead = {slot.scene.id for slot in planned[1:]}
+    standing = {finding.id for finding in plan_findings(graph, planned)}
+    errors = errors_in(plan_findings(graph.premised(tried.files), planned[1:]))
+    return [error for error in errors if error.scene in ahead and error.id not in standing]
 
 
 def _draft(graph: StoryGraph, models: Models, fork: Fork, one: Alternative) -> Work[None]:

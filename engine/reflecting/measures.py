@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean, pstdev
 
-from storygraph.engine.craft.cliches import cliches_in
+from storygraph.engine.craft.cliches import LISTED, cliches_in
 from storygraph.engine.craft.text import Text, parse
 from storygraph.engine.record.story import Scene, Story
 from storygraph.engine.reflecting.passages import opening, spread
@@ -64,7 +64,7 @@ def trends_of(story: Story) -> Trends:
     scenes = [scene for scene in story.scenes.values() if scene.prose.strip()]
     chosen = spread(range(len(scenes)), MOST_SCENES)
     rows = [dict(_measured(story, scenes[at], scenes[max(at - _RECENT, 0) : at])) for at in chosen]
-    count = min(_STRETCHES, len(rows))
+    count = _STRETCHES if len(rows) >= FEWEST_SCENES else len(rows)
     parts = [range(len(rows) * n // count, len(rows) * (n + 1) // count) for n in range(count)]
     trends = []
     for measure in dict.fromkeys(measure for row in reversed(rows) for measure in row):
@@ -82,8 +82,8 @@ def _measured(story: Story, scene: Scene, recent: Sequence[Scene]) -> Iterator[t
 
     text = parsed(scene)
     yield from manner_of(text).items()
-    if text.words and text.language in ("en", "ko"):
-        yield _STOCK, 10_000 * len(cliches_in(text.prose, text.language)) / len(text.words)
+    if text.words and text.language in LISTED:
+        yield _STOCK, 10_000 * len(cliches_in(text.prose, text.language, story.settings.guard)) / len(text.words)
     # With fewer scenes behind it, an opening would always look fresher than what follows.
     if len(recent) < _RECENT:
         return

@@ -85,7 +85,7 @@ def study(
         cited = [(one, at) for one in answer.observations if (at := shown.cite(one.quote))]
         yield from tell_of_misquotes(len(answer.observations) - len(cited))
         practices, by = list(filter(None, answer.practices))[:MOST_PRACTICES], models.name("critic")
-        about = {"name": name, "words": words, "passages": len(passages), "by": by, "heading": VOICE_HEADING}
+        about = {"source": name, "words": words, "passages": len(passages), "by": by, "heading": VOICE_HEADING}
         text = page("reflect-study-file", answer=answer, cited=cited, practices=practices, measures=measures, **about)
         file = yield from _save(folder, name, text, by)
         yield from _tell_of_budget(folder, file)
