@@ -2,14 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.graph.moments import BIBLE_TOLD, LANE_SPAN, SCENE_SPAN, Lane, place_of
-from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.lookup.index import Index
 from storygraph.engine.lookup.vantage import Vantage
+from storygraph.engine.views.desk import Sight
 
 Order = Literal["told", "story"]
 
@@ -43,8 +43,10 @@ class Moment:
 
 
 class Atlas:
-    def __init__(self, graph: StoryGraph) -> None:
-        self.graph, self.index = graph, Index(graph)
+    """Got as `sight.kept(Atlas)`, so that what has been read from the graph serves every later request."""
+
+    def __init__(self, sight: Sight) -> None:
+        self.graph, self.index = sight.graph, Index(sight.graph)
 
     @cached_property
     def _in_story_order(self) -> list[str]:
@@ -98,9 +100,3 @@ class Atlas:
         end = self.index.scenes[moment.scene.id]["told"] + SCENE_SPAN
         told = [lane * LANE_SPAN + bound for lane in Lane if lane != Lane.OFF_PAGE for bound in (BIBLE_TOLD, end)]
         return Vantage(self.index, moment.scene.id, told)
-
-
-@lru_cache(maxsize=1)
-def atlas_of(graph: StoryGraph) -> Atlas:
-    """A graph never changes once it is open, so what has been read from it serves every later request."""
-    return Atlas(graph)

@@ -3,18 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import permutations
 
 from storygraph.engine.brief.secrecy import Secrecy
 from storygraph.engine.errors import BadInput
-from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.lookup.index import Fact
 from storygraph.engine.lookup.notes import Citation
 from storygraph.engine.lookup.secrets import Secrets
 from storygraph.engine.lookup.vantage import Vantage
 from storygraph.engine.lookup.whereabouts import Custody, last_sighting, place_in, resting_place
-from storygraph.engine.views.atlas import Atlas, Moment, Named, Order, atlas_of
+from storygraph.engine.views.atlas import Atlas, Moment, Named, Order
+from storygraph.engine.views.desk import Sight
 from storygraph.engine.views.seating import Seat, seat
 from storygraph.engine.views.witness import as_witnessed, scenes_witnessed
 from storygraph.schema.facts import ACTORS
@@ -69,7 +68,7 @@ class _Plan:
 
 
 def network(
-    graph: StoryGraph,
+    sight: Sight,
     order: Order = "told",
     position: int | None = None,
     scene: str | None = None,
@@ -77,11 +76,11 @@ def network(
     extras: tuple[str, ...] = ("object", "secret"),
 ) -> Network:
     """`extras` are the kinds to draw beside people. With `knower`, only what that character has seen or been told."""
-    atlas = atlas_of(graph)
+    atlas = sight.kept(Atlas)
     if strange := set(extras) - set(EXTRAS):
         raise BadInput(f"The graph draws people and {', '.join(EXTRAS)}, and not '{min(strange)}'.")
     index, knower, moment = atlas.index, atlas.chosen(knower, *ACTORS), atlas.moment(order, position, scene)
-    plan = _plan(atlas, order, frozenset(extras))
+    plan = sight.kept(_plan, order, frozenset(extras))
     truth = atlas.vantage(moment)
     vantage = as_witnessed(atlas, truth, knower) if knower else truth
     passed = atlas.scenes(order)[: moment.position + 1]
@@ -131,8 +130,8 @@ def _in_scene(atlas: Atlas, scene: str) -> set[str]:
     return {*atlas.on_stage[scene], *things, *filter(None, [index.scenes[scene]["place"]])}
 
 
-@lru_cache(maxsize=8)
-def _plan(atlas: Atlas, order: Order, extras: frozenset[str]) -> _Plan:
+def _plan(sight: Sight, order: Order, extras: frozenset[str]) -> _Plan:
+    atlas = sight.kept(Atlas)
     index = atlas.index
     kinds = {key: row["kind"] for key, row in index.entities.items() if row["kind"] in {*ACTORS, *extras}}
     positions = {key: position for position, key in enumerate(atlas.scenes(order))}

@@ -8,6 +8,7 @@ from storygraph.engine.graph.moments import place_of
 from storygraph.engine.record.documents import read_settings, read_yaml
 from storygraph.engine.record.folder import PLAN, SETTINGS, text_of
 from storygraph.engine.views.atlas import Atlas
+from storygraph.engine.views.desk import Sight
 from storygraph.schema.plan import Plan
 
 # Scoring reads all of a scene's prose, so a longer stretch is sampled.
@@ -23,11 +24,10 @@ class Beat:
     planned: int | None  # the scene's tension, or else its chapter's, or else its arc's
 
 
-@lru_cache(maxsize=1)
-def beats_of(atlas: Atlas) -> list[Beat]:
+def beats_of(sight: Sight) -> list[Beat]:
     """The written scenes as told, and after them what the plan has still to come."""
     # Only this one file, since loading the story parses every facts file.
-    plan = read_yaml(Plan, PLAN, atlas.graph.files.get(PLAN, b"")).content
+    plan = read_yaml(Plan, PLAN, sight.graph.files.get(PLAN, b"")).content
     chapters = {chapter.number: chapter for chapter in plan.chapters}
     own = {scene.id: scene.tension for chapter in plan.chapters for scene in chapter.scenes}
 
@@ -36,7 +36,7 @@ def beats_of(atlas: Atlas) -> list[Beat]:
         wider = (chapter.tension if chapter else None) or (arc.tension_at(number) if arc else None)
         return Beat(key, label, number, written, own.get(key or "") or wider)
 
-    scenes = atlas.index.scenes
+    scenes = sight.kept(Atlas).index.scenes
     beats = [beat(key, place_of(row["told"]), row["chapter"], True) for key, row in scenes.items()]
     last = beats[-1].chapter if beats else 0
     outlined = {number for arc in plan.arcs for number in range(arc.first, arc.last + 1)}

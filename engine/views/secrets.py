@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.lookup.index import Index
 from storygraph.engine.lookup.notes import Citation, Note
 from storygraph.engine.lookup.secrets import Knower, Secrets
 from storygraph.engine.lookup.vantage import Vantage
-from storygraph.engine.views.atlas import Moment, Named, Order, atlas_of
+from storygraph.engine.views.atlas import Atlas, Moment, Named, Order
+from storygraph.engine.views.desk import Sight
 from storygraph.schema.facts import ACTORS
 
 COLUMNS = 6
@@ -51,7 +51,7 @@ class Grid:
 
 
 def secrets_grid(
-    graph: StoryGraph,
+    sight: Sight,
     order: Order = "told",
     position: int | None = None,
     scene: str | None = None,
@@ -60,7 +60,7 @@ def secrets_grid(
     text: str = "",
 ) -> Grid:
     """When the secrets outrun one page, those that the telling touched last come first."""
-    atlas = atlas_of(graph)
+    atlas = sight.kept(Atlas)
     index, who, moment = atlas.index, atlas.chosen(character, *ACTORS), atlas.moment(order, position, scene)
     vantage, words = atlas.vantage(moment), text.casefold().split()
     knowledge = Secrets(vantage)

@@ -2,15 +2,14 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
 from storygraph.engine.brief.world import World
 from storygraph.engine.exchange.promises import PATIENCE, Promise, Promises
-from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.lookup.notes import Citation
 from storygraph.engine.lookup.vantage import Vantage
-from storygraph.engine.views.atlas import Atlas, atlas_of
+from storygraph.engine.views.atlas import Atlas
+from storygraph.engine.views.desk import Sight
 from storygraph.engine.views.pacing import Beat, beats_of, measured
 
 ROWS = 12
@@ -64,10 +63,10 @@ class Threads:
     appointments: tuple[Appointment, ...]
 
 
-def threads_view(graph: StoryGraph, start: int | None = None, span: int | None = None, row: int = 0) -> Threads:
+def threads_view(sight: Sight, start: int | None = None, span: int | None = None, row: int = 0) -> Threads:
     """`span` beats from `start`, and a page of the threads that run through them, the most urgent first."""
-    atlas = atlas_of(graph)
-    beats, threads, written = beats_of(atlas), _threads(atlas), len(atlas.index.scenes)
+    atlas = sight.kept(Atlas)
+    beats, threads, written = sight.kept(beats_of), sight.kept(_threads), len(atlas.index.scenes)
     span = max(span or (len(beats) if len(beats) <= _WHOLE else _STRETCH), 1)
     start = max(min(written + _AHEAD - span if start is None else start, len(beats) - span), 0)
     shown, end = beats[start : start + span], start + span
@@ -75,16 +74,14 @@ def threads_view(graph: StoryGraph, start: int | None = None, span: int | None =
     row = max(min(row, len(found) - 1), 0) // ROWS * ROWS
     tension, step = measured(atlas, shown)
     states = {state: count for state in _URGENCY if (count := sum(one.state == state for one in threads))}
-    page = tuple(found[row : row + ROWS])
-    return Threads(
-        start, len(beats), written, tuple(shown), tuple(tension), step, row, len(found), page, states, _due(atlas)
-    )
+    page, due = tuple(found[row : row + ROWS]), sight.kept(_due)
+    return Threads(start, len(beats), written, tuple(shown), tuple(tension), step, row, len(found), page, states, due)
 
 
-@lru_cache(maxsize=1)
-def _threads(atlas: Atlas) -> list[Thread]:
+def _threads(sight: Sight) -> list[Thread]:
+    atlas = sight.kept(Atlas)
     places = {key: place for place, key in enumerate(atlas.index.keys)}
-    chapters = [beat.chapter for beat in beats_of(atlas)]
+    chapters = [beat.chapter for beat in sight.kept(beats_of)]
     threads = [_thread(atlas, promise, places, chapters) for promise in Promises(atlas.index.book).threads]
     return sorted(threads, key=lambda one: (_URGENCY.index(one.state), one.importance != "major"))
 
@@ -121,12 +118,12 @@ def _thread(atlas: Atlas, promise: Promise, places: dict[str, int], chapters: li
     return Thread(entity.key, name, importance, state, says, span, turns, tuple(silences), entity.due, due_beat)
 
 
-@lru_cache(maxsize=1)
-def _due(atlas: Atlas) -> tuple[Appointment, ...]:
+def _due(sight: Sight) -> tuple[Appointment, ...]:
     """The appointments that stand at the end of the present line, by the calendar of its last scene."""
-    index, vantage = atlas.index, Vantage(atlas.index)
+    index = sight.kept(Atlas).index
+    vantage = Vantage(index)
     if vantage.scene is None:
         return ()
-    world = World(atlas.graph, vantage.world.now | {"told": index.scenes[vantage.scene]["told"]})
+    world = World(sight.graph, vantage.world.now | {"told": index.scenes[vantage.scene]["told"]})
     facts = ((index.told[row["told"]], row["overdue"]) for row in world.appointments)
     return tuple(Appointment(index.says(fact), overdue, fact.citation) for fact, overdue in facts)

@@ -1,12 +1,11 @@
 """The timeline view: a stretch of the book in story order, against the order of telling, with a lane per character."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby
 
-from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.lookup.timeline import KIND_OF_VERB, Event, placed_events, sieve
-from storygraph.engine.views.atlas import Atlas, Named, Order, Stop, atlas_of
+from storygraph.engine.views.atlas import Atlas, Named, Order, Stop
+from storygraph.engine.views.desk import Sight
 from storygraph.schema.facts import ACTORS
 
 COLUMNS = 20
@@ -72,7 +71,7 @@ class _Entry:
 
 
 def timeline_view(
-    graph: StoryGraph,
+    sight: Sight,
     order: Order = "story",
     start: int = 0,
     character: str | None = None,
@@ -80,9 +79,9 @@ def timeline_view(
     kind: str | None = None,
     text: str = "",
 ) -> Timeline:
-    atlas = atlas_of(graph)
+    atlas = sight.kept(Atlas)
     who, where = atlas.chosen(character, *ACTORS), atlas.chosen(place, "place")
-    entries, index, words = _entries(atlas), atlas.index, text.casefold().split()
+    entries, index, words = sight.kept(_entries), atlas.index, text.casefold().split()
     is_wanted = sieve(index, who, where, kind or None, text)
 
     def answers(scene: str) -> bool:
@@ -111,7 +110,7 @@ def timeline_view(
         tuple(lanes[:_MOST_LANES]),
         len(lanes[_MOST_LANES:]),
         len(index.scenes),
-        _shape(atlas),
+        sight.kept(_shape),
         sum(row["tense"] != "present" for row in index.scenes.values()),
         atlas.named(*ACTORS),
         atlas.named("place"),
@@ -119,9 +118,9 @@ def timeline_view(
     )
 
 
-@lru_cache(maxsize=1)
-def _entries(atlas: Atlas) -> list[_Entry]:
+def _entries(sight: Sight) -> list[_Entry]:
     """Every scene in story order, and between them the events that no scene shows."""
+    atlas = sight.kept(Atlas)
     scenes, told = atlas.scenes("story"), {key: place for place, key in enumerate(atlas.scenes("told"))}
     placed: list[tuple[tuple[float, int], str | None, list[Event]]] = []
     shown: dict[str, list[Event]] = {key: [] for key in scenes}
@@ -157,9 +156,8 @@ def _lanes(atlas: Atlas, shown: list[_Entry], sought: str | None) -> list[Lane]:
     return [Lane(who, atlas.index.name(who), tuple(marks[who])) for who in ranked]
 
 
-@lru_cache(maxsize=1)
-def _shape(atlas: Atlas) -> tuple[Dot, ...]:
-    index = atlas.index
+def _shape(sight: Sight) -> tuple[Dot, ...]:
+    index = sight.kept(Atlas).index
     dots = [Dot(told, int(index.ranks[key]), row["tense"]) for told, (key, row) in enumerate(index.scenes.items())]
     present, others = [dot for dot in dots if dot.tense == "present"], [dot for dot in dots if dot.tense != "present"]
     return tuple(dot for sort in (present, others) for dot in sort[:: len(sort) // _MOST_DOTS + 1])
