@@ -22,9 +22,10 @@ def save(
     as_json: AsJson = False,
 ) -> None:
     """Give the story as it is now a name, to come back to."""
-    from storygraph.engine.revising.going_back import save
+    from storygraph.cli.progress import watch
+    from storygraph.engine.revising.going_back import learn_and_save
 
-    version, file = save(story_folder(ctx), label)
+    version, file = watch(learn_and_save(story_folder(ctx), label), as_json)
     if as_json:
         print_json({"version": version, "label": label, "file": file})
     else:

@@ -7,7 +7,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from storygraph.engine.events import Work
+from storygraph.engine.craft.learning import learn
+from storygraph.engine.events import Work, finish
 from storygraph.engine.lookup.naming import find_scene
 from storygraph.engine.record import changes, versions
 from storygraph.engine.record.loading import load_story
@@ -33,7 +34,13 @@ class WoundBack:
 
 
 def save(folder: Path, label: str) -> tuple[int, str]:
+    return finish(learn_and_save(folder, label))
+
+
+def learn_and_save(folder: Path, label: str) -> Work[tuple[int, str]]:
+    """The version that is named holds any rule that its edits have taught."""
     with sole_writer(folder):
+        yield from learn(folder)
         return versions.save(folder, label)
 
 

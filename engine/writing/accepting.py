@@ -48,7 +48,7 @@ def accept(
         if path != (folder / draft.file).resolve() and (prose := read_text(folder, str(path))) != draft.prose():
             if kept := draft.put_away():
                 yield Notice(f"The earlier draft is now {kept}.")
-            draft.save_prose(prose)
+            draft.save_prose(prose, by_author=not is_draft)
             run.prose = run.prose or prose_digest(prose)
         run.save(folder)
         models = Models(folder, graph.story.settings, model or _model_of(run, graph.story))

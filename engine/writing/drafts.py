@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from storygraph.engine.craft.edits import save_draft
 from storygraph.engine.record.documents import read_yaml
 from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import free_name, read_bytes, read_text
@@ -92,10 +93,14 @@ class Draft:
         sheet = self.sheet()
         return bool(sheet and sheet.read and sheet.read.prose == prose_digest(self.prose()))
 
-    def save_prose(self, prose: str, keep_earlier: bool = True) -> None:
+    def save_prose(self, prose: str, keep_earlier: bool = True, by_author: bool = False) -> None:
+        """Only what is `by_author` is compared with the model's draft, and learnt from."""
         if keep_earlier:
             self._keep(self.file)
-        write_bytes(self.folder / self.file, prose.encode())
+        if by_author:
+            write_bytes(self.folder / self.file, prose.encode())
+        else:
+            save_draft(self.folder, self.file, prose.encode())
 
     def save_sheet(self, sheet: SceneFacts, first_text: str = "") -> None:
         text = rewritten(sheet, self.facts_file, read_text(self.folder, self.facts_file) or first_text)

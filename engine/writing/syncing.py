@@ -8,6 +8,7 @@ from pathlib import Path
 from storygraph.engine.brief.world import World
 from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.continuity.findings import Finding, errors_in
+from storygraph.engine.craft.learning import learn
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
@@ -44,6 +45,7 @@ def sync(
         graph, models = open_graph(folder), Models(folder, load_settings(folder), model)
         for unknown in sorted(set(named) - graph.story.scenes.keys()):
             raise BadInput(f"No scene has the id '{unknown}'.{suggestion(unknown, graph.story.scenes)}")
+        yield from learn(folder)
         scenes = [scene for scene in graph.story.scenes if scene in named] or to_read(graph)
         if not scenes:
             return Synced([], ConstraintChecker(graph), [])
@@ -53,6 +55,7 @@ def sync(
 
 
 def catch_up(graph: StoryGraph, models: Models, reader: Reader) -> Work[StoryGraph]:
+    yield from learn(graph.folder)
     scenes = to_read(graph)
     if len(scenes) > MOST_UNASKED:
         yield Notice(f"{len(scenes):,} scenes are unread or edited, and go unchecked. `storygraph sync` reads them.")
