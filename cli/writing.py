@@ -82,7 +82,7 @@ def brief(
     # The short brief of a try-out is shown only to someone who has chosen one.
     is_chosen = bool(model or settings.model or "writer" in settings.models)
     try_out = is_chosen and Models(graph.folder, settings, model).is_try_out("writer")
-    made = make_brief(graph, slot, instruction.encode(errors="replace").decode(), tokens, try_out)
+    made = make_brief(graph, slot, instruction.encode(errors="replace").decode(), tokens, try_out, foresee=True)
     if as_json:
         about = {"scene": slot.scene.id, "tokens": made.tokens, "left_out": made.left_out}
         print_json({**about, "system": made.system, "prompt": made.prompt})

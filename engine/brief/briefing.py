@@ -11,6 +11,8 @@ from storygraph.engine.brief.pressures import pressures
 from storygraph.engine.brief.secrecy import Secrecy
 from storygraph.engine.brief.voice import offer_voice
 from storygraph.engine.brief.world import World, world_at
+from storygraph.engine.craft.learning import coming_poetics
+from storygraph.engine.craft.learnt_rules import parted
 from storygraph.engine.errors import BadInput
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.languages import language_of
@@ -46,8 +48,14 @@ class Brief:
 
 
 def make_brief(
-    graph: StoryGraph, slot: Slot, instruction: str = "", tokens: int | None = None, try_out: bool = False
+    graph: StoryGraph,
+    slot: Slot,
+    instruction: str = "",
+    tokens: int | None = None,
+    try_out: bool = False,
+    foresee: bool = False,
 ) -> Brief:
+    """With `foresee`, it has the rules that the author's edits will have taught by the time the scene is written."""
     settings = graph.story.settings
     language = language_of(settings.language)
     tokens, words = tokens or settings.writing.brief_tokens, slot.scene.words or settings.writing.words
@@ -64,7 +72,7 @@ def make_brief(
         return Brief(system, prompt, poetics, as_words(words, language.code), left_out)
 
     budget.tokens -= written().tokens
-    offer_poetics(budget, graph.folder)
+    offer_poetics(budget, graph.folder, foresee)
     offer_voice(budget, graph.folder)
     with world_at(graph, slot) as world:
         required = _fill(budget, world, slot, instruction)
@@ -79,9 +87,11 @@ def make_brief(
     return brief
 
 
-def offer_poetics(budget: Budget, folder: Path) -> str:
-    """Returns as much of them as fits in half of the budget."""
-    budget.offer("lines of the poetics", _poetics_lines(read_text(folder, POETICS)), share=0.5, run=True)
+def offer_poetics(budget: Budget, folder: Path, foresee: bool = False) -> str:
+    """Returns as much of them as fits in half of the budget, and then the rules learnt from edits."""
+    own, learnt = parted(coming_poetics(folder) if foresee else read_text(folder, POETICS))
+    budget.offer("lines of the poetics", _poetics_lines(own), share=0.5, run=True)
+    budget.offer("learnt rules", _poetics_lines(learnt), share=0.25)
     return render("poetics", poetics=budget.section("poetics"))
 
 

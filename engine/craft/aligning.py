@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import groupby
 
 from rapidfuzz.distance import OSA, Indel
 
 from storygraph.engine.craft.text import parse
 from storygraph.engine.length import UNSPACED
 
-_TOKEN = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+(?:'[^\\W_]+)*|\\S")
+_TOKEN = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+(?:'[^\\W_]+)*|\\.{{2,}}|\\S")
 _QUOTES = str.maketrans("’‘“”", "''\"\"")
 _CLITIC = re.compile(r"\w'\w")
 # One syllable apart, and yet the author's choice.
@@ -63,13 +64,13 @@ class Pair:
         """Without the typos."""
         if self.before == self.after:
             return []
-        old, new = (list(_TOKEN.finditer(text)) for text in (self.before, self.after))
+        old, new = _tokens(self.before), _tokens(self.after)
         folded = [[token[0].lower() for token in side] for side in (old, new)]
         runs = []
         for tag, a, b, c, d in SequenceMatcher(None, *folded, autojunk=False).get_opcodes():
             gone, come = ([token[0] for token in side] for side in (old[a:b], new[c:d]))
-            is_doubled = not come and folded[0][a:b] in (folded[0][b : b + 1], folded[0][max(a - 1, 0) : a])
-            if tag != "equal" and not is_doubled and not _is_typo(gone, come):
+            is_tag_stop = {*gone, *come} == {".", ","} and folded[0][b : b + 1] in (['"'], ["'"])
+            if tag != "equal" and not is_tag_stop and not _is_typo(gone, come):
                 gone, come = ([token for token in side if token[0].isalnum()] for side in (gone, come))
                 runs.append(Run(_span(old, a, b), _span(new, c, d), gone, come))
         return runs
@@ -103,8 +104,11 @@ def aligned(old: Sequence[Line], new: Sequence[Line]) -> list[Pair]:
 def _parts(hunk: Pair, moved: set[str]) -> Iterator[Pair]:
     """Sentences belong together where enough of their words line up."""
     old, new = (tuple(line for line in side if line.text not in moved) for side in (hunk.old, hunk.new))
+    if (old, new) != (hunk.old, hunk.new):
+        # Those on either side of a moved sentence were no neighbours.
+        yield Pair((), ())
     owners = [[at for at, line in enumerate(side) for _ in line.words] for side in (old, new)]
-    stems = [[_stem(word) for line in side for word in line.words] for side in (old, new)]
+    stems = [[stem_of(word) for line in side for word in line.words] for side in (old, new)]
     shared = Counter(
         (owners[0][block.a + step], owners[1][block.b + step])
         for block in Indel.opcodes(*stems).as_matching_blocks()
@@ -130,7 +134,12 @@ def _parts(hunk: Pair, moved: set[str]) -> Iterator[Pair]:
         done = b, d
 
 
-def _stem(word: str) -> str:
+def _tokens(text: str) -> list[re.Match[str]]:
+    """A word that was typed twice counts once."""
+    return [next(same) for _, same in groupby(_TOKEN.finditer(text), lambda token: token[0].lower())]
+
+
+def stem_of(word: str) -> str:
     """Enough of a word to know it under another ending."""
     return word[:2] if "가" <= word[0] <= "힣" else word.lower()[:4]
 
@@ -145,8 +154,8 @@ def _span(tokens: list[re.Match[str]], start: int, end: int) -> tuple[int, int]:
 def _is_typo(gone: list[str], come: list[str]) -> bool:
     old, new = ("".join(side).lower() for side in (gone, come))
     if not any(map(str.isalnum, old + new)):
-        # A stop or a comma that was missing, or stood wrongly before a closing quotation mark.
-        return set(old + new) <= set(".,。，\"'") and not (old and new)
+        # A stop, a comma or a quotation mark that was missing or stray.
+        return set(gone + come) <= set(".,。，\"'") and not (old and new)
     if not (old and new) or re.sub(r"[\w'-]", "", old) != re.sub(r"[\w'-]", "", new):
         return False
     if len(gone) != len(come) and (_CLITIC.search(old) or _CLITIC.search(new)) and old.replace("'", "") != new:

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from storygraph.engine.craft.habits import Habits
 from storygraph.engine.craft.shifts import Shift
@@ -57,8 +58,8 @@ def rule_line(key: str, shifts: Sequence[Shift], habits: Habits) -> str:
 
 
 def example(shift: Shift, habits: Habits) -> str:
-    same_start = len(commonprefix([shift.before, shift.after]))
-    same_end = len(commonprefix([shift.before[same_start:][::-1], shift.after[same_start:][::-1]]))
+    same_start = Prefix.similarity(shift.before, shift.after)
+    same_end = Postfix.similarity(shift.before[same_start:], shift.after[same_start:])
     before, after = (_excerpt(text, same_start, same_end) or habits.nothing for text in (shift.before, shift.after))
     return f"{habits.before}: {before} {habits.after}: {after}" if shift.before else f"{habits.after}: {after}"
 

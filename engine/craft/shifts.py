@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
-from os.path import commonprefix
 
 from pydantic import BaseModel
 
-from storygraph.engine.craft.aligning import Line, Pair, aligned, lines_of
+from storygraph.engine.craft.aligning import Line, Pair, aligned, lines_of, stem_of
 from storygraph.engine.craft.habits import WORD, Habit, Habits, habits_of, opposite
 
 # With less of the text left than this, it was replaced, and what differs is chance.
@@ -91,8 +90,7 @@ def _sentence_length(pair: Pair, is_explained: bool) -> Iterator[Shift]:
     if kept * 2 < min(old, new) or not kept:
         return
     more = len(pair.new) - len(pair.old)
-    # `"Go." she said` and its like are one sentence, however they are stopped.
-    is_split = more and kept * 2 >= max(old, new) and not any(line.spoken and len(line.words) < 4 for line in pair.old)
+    is_split = more and kept * 2 >= max(old, new)
     is_resized = not more and not is_explained and abs(old - new) >= 5 and abs(old - new) * 3 >= max(old, new)
     if is_split or is_resized:
         way = "less" if (more or old - new) > 0 else "more"
@@ -103,7 +101,7 @@ def _words(
     pair: Pair, habits: Habits, claimed: set[str], names: Collection[str], old: list[Line], new: list[Line]
 ) -> Iterator[Shift]:
     """A word or a short phrase that is cut or replaced, at half of its places in the scene or more."""
-    for run in pair.runs if pair.old and pair.new else ():
+    for run in pair.runs if len(pair.old) == len(pair.new) else ():
         if not run.gone or max(len(run.gone), len(run.come)) > _LONGEST_PHRASE:
             continue
         gone, come = pair.before[slice(*run.old)].lower(), pair.after[slice(*run.new)].lower()
@@ -113,7 +111,7 @@ def _words(
         is_named |= any(word[:cut] in names for word in words for cut in _name_lengths(word))
         if is_named or claimed & set(words) or any(map(str.isdigit, gone + come)) or set(gone + come) & set('<>:."'):
             continue
-        if len(gone) < 2 or gone == come or {word.lower() for word in run.gone} <= habits.plain_words:
+        if len(gone) < 2 or (come and stem_of(gone) == stem_of(come)) or {word.lower() for word in run.gone} <= habits.plain_words:
             continue
         if _uses(new, run.gone) * 2 <= _uses(old, run.gone):
             gone, come = _without_particle(gone, come)
@@ -130,7 +128,7 @@ def _without_particle(gone: str, come: str) -> tuple[str, str]:
     for particles in (("은", "는"), ("이", "가"), ("을", "를"), ("의",), ("에",), ("에서",), ("도",)):
         if gone.endswith(particles) and come.endswith(particles):
             cut = len(particles[0])
-            if min(len(gone), len(come)) > cut and commonprefix([gone, come]) != gone[:-cut]:
+            if min(len(gone), len(come)) > cut:
                 return gone[:-cut], come[:-cut]
     return gone, come
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from storygraph.engine.brief.world import world_at
 from storygraph.engine.continuity.findings import Finding, errors_in
+from storygraph.engine.craft.learning import learn
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
@@ -89,6 +90,9 @@ def try_draft(draft: Draft, run: Run, reader: Reader, models: Models) -> Work[Tr
 
 def admit(draft: Draft, run: Run, tried: Tried, models: Models, export: bool = True) -> Work[Outcome]:
     slot, graph = draft.slot, tried.graph
+    if run.edited:
+        # The edit may have come during a call, and the draft is about to go.
+        yield from learn(graph.folder)
     files: dict[str, str | None] = {**tried.files, draft.file: None, draft.facts_file: None}
     files[ATTRIBUTION] = _attribution(draft, run, tried.sheet)
     plan = graph.story.plan

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from storygraph.engine.brief.world import world_at
+from storygraph.engine.craft.learning import learn
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
@@ -123,6 +124,7 @@ def hand_in(folder: Path, submission: Submission, saving: Saving = "if_clean") -
         # Its facts go too: a reading is otherwise merged with the last, and what was held back would stay held.
         draft.put_away()
         draft.save_prose(prose)
+        yield from learn(folder)
         slot = draft.slot
         run = Run(name=slot.scene.id, changes=changes_made(folder), slot=slot, writer=agent.name("writer"))
         run.prose = prose_digest(prose)
