@@ -170,6 +170,7 @@ class HeldFact(Fact):
 class Doubt(Part):
     quote: str
     against: Id | None = None
+    contradicts: str | None = None  # the other passage, in that scene or else in this one
     note: str = ""
 
 

@@ -33,6 +33,12 @@ class CitedEdge(Edge):
     told = IntegerProperty(required=True)
 
 
+class DoubtEdge(CitedEdge):
+    """A doubt. `contradicts` is the other passage, if its reader quoted one."""
+
+    contradicts = StringProperty()
+
+
 class FactEdge(CitedEdge):
     """A fact, with its place in the telling and in story time, and who recorded it."""
 
@@ -156,7 +162,7 @@ class Scene(Source):
     next = _edge("NEXT", "Scene", "The second scene is told straight after the first.", Edge)
     set_in = _edge("SET_IN", "Place", "The scene takes place there.", Edge)
     seen_by = _edge("SEEN_BY", "Entity", "The scene is told from their point of view.", Edge)
-    doubts = _edge("DOUBTS", "Source", "A reader doubted a passage, against another scene or its own.", CitedEdge)
+    doubts = _edge("DOUBTS", "Source", "A reader doubted a passage, against another scene or its own.", DoubtEdge)
     repeats = _edge(
         "REPEATS",
         "Scene",

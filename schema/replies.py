@@ -59,6 +59,7 @@ class ReadFact(Reply):
 class ReadDoubt(Reply):
     quote: str
     against: str = ""
+    contradicts: str = ""
     note: str
 
 

@@ -10,7 +10,7 @@ RETURN scene.key AS scene, doubt.quote AS cause,
   [cite(doubt)] AS evidence,
   // The checker ranks a doubt by these, and looks in the other scene for the passage that it is against.
   doubt.says AS remark, CASE WHEN other.id = scene.id THEN null ELSE other.key END AS against,
-  other.file AS against_file, other.told AS against_told
+  doubt.contradicts AS contradicts, other.key AS against_key, other.file AS against_file, other.told AS against_told
 
 /* examples
 - story: Ada has never seen the loft, though she slept in it a scene ago.

@@ -32,9 +32,9 @@ class Doubts:
         self._sentences: dict[str, list[tuple[re.Match[str], set[str]]]] = {}
 
     def weighed(self, finding: Finding, row: Row) -> Finding:
-        """With its rank, and with the other scene's passage if one stands out."""
+        """With its rank, and with the other passage, if its reader quoted it or one stands out."""
         note, against = row["remark"], row["against"]
-        other = self._passage(finding, row) if against not in (None, "bible") else None
+        other = self._quoted(row) or (self._passage(finding, row) if against not in (None, "bible") else None)
         rank = 1 if other else 2 if against else 3 if note else 4
         evidence = (*finding.evidence, other) if other else finding.evidence
         return replace(finding, evidence=evidence, doubted=Doubted(note, against, rank))
@@ -89,6 +89,13 @@ class Doubts:
         page = self._page(item.file)
         start = sum(len(line) + 1 for line in page.text.split("\n", item.line)[: item.line - 1])
         return page.find(item.quote, start) if item.quote else None
+
+    def _quoted(self, row: Row) -> Evidence | None:
+        file, quote = row["against_file"], row["contradicts"]
+        if not quote or row["against"] == "bible" or not (span := self._page(file).find(quote)):
+            return None
+        line = self._page(file).line(span.start)
+        return Evidence(row["against_key"], file, line, quote, row["against_told"], "the passage that it contradicts")
 
     def _passage(self, doubt: Finding, row: Row) -> Evidence | None:
         """The sentence that shares the most rare words with the doubt, if it shares two and no other does as well."""

@@ -94,5 +94,5 @@ def _doubts(scene: Scene, doubted: list[str], told: int) -> Iterator[Edge]:
             against = doubt.against if doubt.against in doubted else None
             end = BIBLE if doubt.against == "bible" and not against else source(against or scene.id)
             where = cited(Origin(scene.id, scene.file, page.line(span.start)))
-            said = {"quote": doubt.quote, "says": doubt.note, "told": told + index}
+            said = {"quote": doubt.quote, "says": doubt.note, "told": told + index, "contradicts": doubt.contradicts}
             yield Edge("DOUBTS", source(scene.id), end, where | said)

@@ -34,7 +34,7 @@ from storygraph.schema.plan import Plan, PlannedChapter
 from storygraph.schema.settings import Reader
 
 # Beside its prose, a reading is shown the cast and earlier facts, and answers with facts and their quotes.
-_DOSSIER_TOKENS = 2_000
+_DOSSIER_TOKENS = 5_000
 _REPLY_TOKENS, _REPLY_SHARE = 300, 0.4
 
 

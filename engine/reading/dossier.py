@@ -4,18 +4,20 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from storygraph.engine.brief.background import closing_paragraphs, heading_of
+from storygraph.engine.brief.background import heading_of
 from storygraph.engine.brief.memory import Owed, still_owed
 from storygraph.engine.brief.people import fate, listed, sentence
 from storygraph.engine.brief.world import World
 from storygraph.engine.graph.store import Row
+from storygraph.engine.reading.recalling import Recalled, ending_of, recall
 from storygraph.schema.entities import KINDS
 from storygraph.schema.facts import SceneFacts
 
 _MOST_OF_A_KIND = 12  # beyond those that the prose names
 _MOST_SECRETS = 30
 _MOST_FACTS = 50
-_MOST_SCENES = 6
+_MOST_SCENES = 10
+_MOST_SEARCHED = 30  # scenes, beyond the latest
 _MOST_OWED = 12
 _LASTING = ("dies", "revives", "destroyed", "restored", "trait")
 
@@ -28,6 +30,7 @@ class Dossier:
     ending: list[str]
     planned: list[str]
     obligations: list[str] = field(default_factory=list)
+    recalled: list[Recalled] = field(default_factory=list)
 
 
 def make_dossier(world: World, prose: str, sheet: SceneFacts) -> Dossier:
@@ -36,14 +39,24 @@ def make_dossier(world: World, prose: str, sheet: SceneFacts) -> Dossier:
     known = _likely_entities(world, prose, here)
     last = world.story.scenes[world.told[-1]["key"]].prose if world.told else ""
     planned = {"when": world.now["timing"], "where": sheet.where, "pov": sheet.pov}
+    facts, ending = _earlier_facts(world, here), ending_of(last)
     return Dossier(
         {kind: [_entry(world, key) for key in keys] for kind, keys in known.items() if keys},
-        _earlier_facts(world, here),
+        [_told(row) for row in facts],
         [f"{row['key']}, {heading_of(row)}: {row['summary'] or ''}" for row in world.told[-_MOST_SCENES:]],
-        [paragraph for paragraph, _ in zip(closing_paragraphs(last), range(3), strict=False)][::-1],
+        ending,
         [f"{key}: {value}" for key, value in planned.items() if value],
         _obligations(world, prose, here),
+        recall(prose, _worth_searching(world, here, facts), ending),
     )
+
+
+def _worth_searching(world: World, here: list[str], facts: list[Row]) -> dict[str, str]:
+    """The prose of the latest scenes, of those that brought in whatever is here, and of those that the facts cite."""
+    told = [row["key"] for row in world.told]
+    tied = dict.fromkeys([*(world.entities[key]["scene"] for key in here), *(row["scene"] for row in facts)])
+    chosen = {*told[-_MOST_SCENES:], *list(tied)[:_MOST_SEARCHED]}
+    return {key: world.story.scenes[key].prose for key in told if key in chosen}
 
 
 def _words(text: str) -> set[str]:
@@ -99,7 +112,7 @@ def _entry(world: World, key: str) -> str:
     return " ".join(sentence(part) for part in parts if part)
 
 
-def _earlier_facts(world: World, here: list[str]) -> list[str]:
+def _earlier_facts(world: World, here: list[str]) -> list[Row]:
     """Deaths and traits first, then the latest, with everyone's turn before anyone's second."""
     turns: Counter[tuple[str, bool]] = Counter()
     ranked: dict[tuple[str, str], tuple[tuple[bool, int], Row]] = {}
@@ -110,7 +123,7 @@ def _earlier_facts(world: World, here: list[str]) -> list[str]:
             turn = turns[row["key"], lasting]
             ranked[row["edge"], row["says"]] = (not lasting or turn > 5, turn), row
     chosen = [row for _, row in sorted(ranked.values(), key=lambda entry: entry[0])[:_MOST_FACTS]]
-    return [_told(row) for row in sorted(chosen, key=lambda row: row["told"])]
+    return sorted(chosen, key=lambda row: row["told"])
 
 
 def _told(row: Row) -> str:

@@ -61,7 +61,9 @@ def sane(reading: Reading, story: Story, page: Page) -> tuple[SceneFacts, list[s
     for doubt in reading.doubts:
         if quote := true_quote(page, doubt.quote):
             against = doubt.against if doubt.against in story.scenes or doubt.against == "bible" else None
-            doubts.append(Doubt(quote=quote, against=against, note=" ".join(doubt.note.split())))
+            there = Page(story.scenes[against].prose) if against in story.scenes else page
+            other = true_quote(there, doubt.contradicts) if against != "bible" else None
+            doubts.append(Doubt(quote=quote, against=against, contradicts=other, note=" ".join(doubt.note.split())))
         else:
             sifted.dropped.append(f"a doubt whose quote is not in the prose: {doubt.note}")
     where, pov = resolver.id_of(reading.where, ("place",)), resolver.id_of(reading.pov, ACTORS)

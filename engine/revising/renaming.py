@@ -32,7 +32,7 @@ P = TypeVar("P", bound=Part)
 MAX_NAME = 200
 _NAMING = ("name", "aliases")
 _WORDED = {*_NAMING, *INNER_LIFE, "description", "summary", "value", "note", "why", "goal", "title", "arc", "hook"}
-_WORDED |= {*INWARD, *TEXTS}
+_WORDED |= {*INWARD, *TEXTS, "contradicts"}
 _AROUND = 36
 
 

@@ -64,3 +64,17 @@ def test_a_doubt_about_something_else_stands_alone(tmp_path, doubt):
 def test_a_doubt_stands_when_the_rule_that_would_prove_it_is_off(tmp_path):
     haunted(tmp_path, {"quote": "said Ada"}, settings='[rules]\ndead-character = "off"\n')
     assert found(tmp_path) == [("doubt", "supper")]
+
+
+@pytest.mark.parametrize(
+    ("doubt", "other"),
+    [
+        ({"against": "night", "contradicts": "Bram kept watch"}, ("night", 3, "Bram kept watch")),
+        ({"contradicts": "The door was red."}, ("supper", 1, "The door was red.")),
+        ({"against": "night", "contradicts": "Words that were cut since."}, None),
+    ],
+)
+def test_a_doubt_shows_the_passage_that_its_reader_quoted(tmp_path, doubt, other):
+    supper = scene("supper", prose=SUPPER, doubts=[{"quote": "Miss Quill looked well.", **doubt}])
+    (finding,) = findings(lay_out(tmp_path, scene("night", prose=NIGHT), supper))
+    assert [(item["scene"], item["line"], item["quote"]) for item in finding["evidence"][1:]] == [other] * bool(other)

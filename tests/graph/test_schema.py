@@ -11,6 +11,7 @@ from storygraph.engine.exchange.favourites import post_findings
 from storygraph.engine.graph.story_graph import open_graph
 from storygraph.schema.facts import Verb
 from storygraph.schema.graph import EDGES, NODES
+from storygraph.schema.literary import INWARD, TEXTS
 
 CLASSES = {node.__label__: node for node in NODES}
 ENTITIES = [
@@ -46,7 +47,13 @@ INVENTED = {"title", "type"}
 @pytest.fixture
 def graph(tmp_path):
     first = scene("a", where="loft", pov="ada", summary="It rains.", when={"day": 1, "date": "1901", "time": "dusk"})
-    second = scene("b", *FACTS, doubts=[{"quote": "The wheel turned.", "against": "a"}])
+    second = scene("b", *FACTS, doubts=[{"quote": "The wheel turned.", "against": "a", "contradicts": "It stood."}])
+    second["literary"] = dict.fromkeys(TEXTS, "Some.") | {
+        "people": [{"who": "ada", "quote": "The wheel turned.", **dict.fromkeys(INWARD, "Some.")}],
+        "refusals": [{"who": "ada", "note": "To sell."}],
+        "obligations": [{"id": "sums", "kind": "object", "about": "ledger", "note": "A torn page."}],
+        "motifs": [{"what": "heron", "note": "Patience."}],
+    }
     echoes = scene("c", entities=ENTITIES, prose="Rain. " * 50), scene("d", prose="Rain. " * 50, when={"time": "9:00"})
     plan = [{"number": 1, "title": "Water", "summary": "Floods.", "arc": "Spring"}]
     marred = scene("e", prose="Miss Quill sat down. They told Miss Quil that the\n")
