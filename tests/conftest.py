@@ -55,7 +55,7 @@ def own_environment(neo4j_settings):
     """No test may reach a provider or a database that the developer's own environment names."""
     with pytest.MonkeyPatch.context() as environment:
         for name in list(os.environ):
-            if name.endswith("_API_KEY") or name.startswith(("OPENAI_", "OLLAMA_", "NEO4J_")):
+            if name.endswith("_API_KEY") or name.startswith(("ANTHROPIC_", "OPENAI_", "OLLAMA_", "NEO4J_")):
                 environment.delenv(name)
         for name, value in neo4j_settings.items():
             environment.setenv(name, value)

@@ -1,4 +1,4 @@
-"""A Chat Completions server on loopback that answers from a script."""
+"""A server on loopback that answers from a script, in Chat Completions or in Anthropic's Messages."""
 
 import json
 import re
@@ -43,6 +43,7 @@ class ScriptedServer:
         self.replies: list[Scripted] = list(replies)
         self.requests: list[dict[str, Any]] = []
         self.headers: list[dict[str, str]] = []
+        self.cached: set[str] = set()
 
     def __enter__(self) -> Self:
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"script": self}))
@@ -77,6 +78,11 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(reply, "application/json", reply.body)
         elif reply.status != 200:
             self._send(reply, "application/json", json.dumps({"error": {"message": reply.text or "Scripted error."}}))
+        elif self.path.endswith("/v1/messages"):
+            events = _events(request, reply, self.script.cached)
+            self._send(
+                reply, "text/event-stream", "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
+            )
         elif request.get("stream") and reply.streams:
             self._send(reply, "text/event-stream", "".join(f"data: {data}\n\n" for data in _stream(request, reply)))
         else:
@@ -119,10 +125,34 @@ def _stream(request: dict[str, Any], reply: Reply) -> Iterator[str]:
     yield "[DONE]"
 
 
+def _events(request: dict[str, Any], reply: Reply, cached: set[str]) -> Iterator[dict[str, Any]]:
+    """As Anthropic does, it thinks first, and counts a marked system text apart from the rest of the prompt."""
+    marked = "".join(block["text"] for block in request.get("system", ()) if "cache_control" in block)
+    usage = {"input_tokens": len(json.dumps(request["messages"])) // 4, "output_tokens": 1}
+    usage[f"cache_{'read' if marked in cached else 'creation'}_input_tokens"] = len(marked) // 4
+    cached.add(marked)
+    message = {"id": "scripted", "type": "message", "role": "assistant", "model": request["model"], "content": []}
+    yield {"type": "message_start", "message": message | {"usage": usage}}
+    yield {"type": "ping"}
+    for index, (kind, text) in enumerate([("thinking", "Let me see."), ("text", reply.text or "")]):
+        yield {"type": "content_block_start", "index": index, "content_block": {"type": kind, kind: ""}}
+        for piece in re.findall(r".{1,40}", text, re.DOTALL):
+            yield {"type": "content_block_delta", "index": index, "delta": {"type": f"{kind}_delta", kind: piece}}
+        yield {"type": "content_block_stop", "index": index}
+    if reply.finish is None:
+        yield {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
+    elif not reply.broken:
+        delta: dict[str, Any] = {"stop_reason": "end_turn" if reply.finish == "stop" else reply.finish}
+        if reply.refusal:
+            delta = {"stop_reason": "refusal", "stop_details": {"type": "refusal", "explanation": reply.refusal}}
+        yield {"type": "message_delta", "delta": delta, "usage": {"output_tokens": len(reply.text or "") // 4}}
+        yield {"type": "message_stop"}
+
+
 def _usage(request: dict[str, Any], reply: Reply) -> dict[str, int] | None:
     if not reply.counted:
         return None
-    sent = sum(len(message["content"].encode()) for message in request["messages"])
+    sent = sum(len(str(message["content"]).encode()) for message in request["messages"])
     prompt, completion = reply.usage or (sent // 4, len((reply.text or "").encode()) // 4)
     return {"prompt_tokens": prompt, "completion_tokens": completion, "total_tokens": prompt + completion}
 

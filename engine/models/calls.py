@@ -104,7 +104,8 @@ class Models:
             yield Notice(f"`budget` knows no cheaper model than {model}. `budget_model` in story.toml names one.")
 
     def takes_temperature(self, role: Role) -> bool:
-        return self.name(role) != "manual"
+        provider = provider_of(model := self.name(role))
+        return provider.takes_temperature if provider else model != "manual"
 
     def is_try_out(self, role: Role) -> bool:
         model = self.name(role)
@@ -208,6 +209,9 @@ class Models:
         """Get one reply, starting over if its stream breaks. Every try is in the log before anything else happens."""
         endpoint = yield from self._endpoint(asking)
         self._log.prepare()
+        is_unheeded = asking.question.sampling.temperature is not None and not endpoint.provider.takes_temperature
+        if is_unheeded and not self.calls_made:
+            yield Notice(f"{asking.model} takes no temperature, so the one in story.toml is not sent.")
         for restarts_left in reversed(range(RESTARTS + 1)):
             with self._allowance.one_call(estimate_tokens(asking.question.text)):
                 call, reply = yield from self._try(asking, endpoint, read)
@@ -221,7 +225,11 @@ class Models:
         return call, reply
 
     def _try(self, asking: _Asking, endpoint: Endpoint, read: Callable[[str], object]) -> Work[tuple[Call, Reply]]:
-        from storygraph.engine.models.chat import stream
+        # Each SDK takes about a second to import.
+        if endpoint.provider.protocol == "messages":
+            from storygraph.engine.models.messages import stream
+        else:
+            from storygraph.engine.models.chat import stream
 
         reply, started = Reply(), time.monotonic()
         outcome: Outcome = "interrupted"

@@ -1,11 +1,8 @@
 """One streamed Chat Completions request, through the `openai` SDK."""
 
 import json
-import os
 import re
-import ssl
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 import httpx2
@@ -13,23 +10,17 @@ import openai
 from pydantic import BaseModel, ValidationError
 
 from storygraph.engine.errors import ModelFailed
+from storygraph.engine.length import estimate_tokens
 from storygraph.engine.models.endpoints import Endpoint
 from storygraph.engine.models.replies import Question, Reply, stopping_place
+from storygraph.engine.models.transport import RETRIES, connection, said, turned_away, unanswered, unreachable
 
-# The SDK's own, for a refused connection, 408, 409, 429 and 5xx. It honours Retry-After.
-RETRIES = 2
-_STATUS = {
-    401: "did not accept the key",
-    402: "says that the account has no credit",
-    403: "does not allow this request",
-    404: "knows no such model or address",
-    413: "found the prompt too long",
-    429: "is over its rate limit or out of credit",
-}
+_SHORTEST_CACHED = 1_024  # tokens
 # What a request can do without, and how a server that lacks it complains. The prompt describes the shape too.
 _DISPENSABLE = {
     "stream_options": "stream_options|include_usage",
     "response_format": "response.format|schema|structured output|requested parameters",
+    "prompt_cache_options": "prompt.cache",
 }
 
 
@@ -78,28 +69,16 @@ def stream(endpoint: Endpoint, question: Question, reply: Reply) -> Iterator[str
         except (openai.APIConnectionError, httpx2.RequestError):
             reply.broken_by = f"the connection to {endpoint.host} broke"
         except openai.APIError as error:
-            reply.broken_by = f"{endpoint.host} reported an error ({_said(endpoint, error.body)})"
+            # OpenRouter gives a status here once it has sent 200. To ask again would only pay for the same refusal.
+            if (status := _status_in(error.body)) and not _may_pass(status):
+                raise turned_away(endpoint, status, said(endpoint, error.body)) from None
+            reply.broken_by = f"{endpoint.host} reported an error ({said(endpoint, error.body)})"
         except (json.JSONDecodeError, UnicodeDecodeError, ValidationError):
             raise _not_a_completion(endpoint) from None
 
 
-@cache
-def _certificates(trust_env: bool, *_named_there: str | None) -> ssl.SSLContext:
-    """Loading them takes longer than the rest of a request's making."""
-    return httpx2.create_ssl_context(trust_env=trust_env)
-
-
 def _client(endpoint: Endpoint) -> openai.OpenAI:
-    try:
-        # A proxy named in the environment cannot reach this machine's loopback, and should not see the story.
-        trusting = not endpoint.on_loopback
-        certificates = _certificates(trusting, os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
-        http = openai.DefaultHttpxClient(trust_env=trusting, verify=certificates)
-    except (ImportError, OSError, ValueError):
-        raise ModelFailed(
-            f"{endpoint.model} failed: the environment's proxy or certificate settings cannot be used. "
-            "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE. A SOCKS proxy needs the socksio package."
-        ) from None
+    http = connection(endpoint, openai.DefaultHttpxClient)
     # A processor can take longer over a prompt than the SDK's ten minutes.
     timeout = httpx2.Timeout(None, connect=5) if endpoint.on_loopback else openai.DEFAULT_TIMEOUT
     # Given no key, the SDK takes OpenAI's from the environment. The header is set for each request instead.
@@ -112,32 +91,30 @@ def _open(client: openai.OpenAI, endpoint: Endpoint, question: Question) -> open
     headers: dict[str, str | openai.Omit] = {name: value or openai.omit for name, value in endpoint.headers.items()}
     headers = {name: value for name, value in headers.items() if name.lower() != "authorization"}
     headers["Authorization"] = f"Bearer {endpoint.key}" if endpoint.key else openai.omit
-    messages: Any = question.messages()
     fields, dispensable = _fields(endpoint, question), dict(_DISPENSABLE)
     if question.temperature is not None:
         fields["temperature"], dispensable["temperature"] = question.temperature, "temperature"
     while True:
+        messages: Any = question.messages()
+        if "prompt_cache_options" in fields:
+            lasting = {"type": "text", "text": question.system, "prompt_cache_breakpoint": {"mode": "explicit"}}
+            messages[0]["content"] = [lasting]
         # Raised from None: the SDK's errors carry the request, and with it the key.
         try:
             return client.chat.completions.create(
                 model=endpoint.name, messages=messages, stream=True, extra_body=fields, extra_headers=headers
             )
         except openai.APIStatusError as error:
-            said, status = _said(endpoint, error.body), error.status_code
-            lacking = [name for name, sign in dispensable.items() if name in fields and re.search(sign, said, re.I)]
+            words, status = said(endpoint, error.body), error.status_code
+            lacking = [name for name, sign in dispensable.items() if name in fields and re.search(sign, words, re.I)]
             if status in (400, 404, 422) and lacking:
                 del fields[lacking[0]]
                 continue
-            cause = _STATUS.get(status, "had an error of its own" if status >= 500 else "rejected the request")
-            advice = endpoint.key_advice if status == 401 else ""
-            message = f"{endpoint.model} failed: {endpoint.host} {cause} (HTTP {status}: {said}). {advice}"
-            raise ModelFailed(message.strip()) from None
+            raise turned_away(endpoint, status, words) from None
         except openai.APITimeoutError:
-            raise ModelFailed(f"{endpoint.model} failed: {endpoint.host} did not answer in time.") from None
+            raise unanswered(endpoint) from None
         except openai.APIConnectionError as error:
-            advice = "Is the server running?" if endpoint.on_loopback else "Check the network and the address."
-            cause = endpoint.hide(str(error.__cause__ or error)).rstrip(".")
-            raise ModelFailed(f"{endpoint.model} failed: cannot reach {endpoint.host} ({cause}). {advice}") from None
+            raise unreachable(endpoint, error) from None
 
 
 def _fields(endpoint: Endpoint, question: Question) -> dict[str, Any]:
@@ -150,9 +127,10 @@ def _fields(endpoint: Endpoint, question: Question) -> dict[str, Any]:
     if question.schema is not None:
         fields["response_format"] = {"type": provider.json_mode}
         if provider.json_mode == "json_schema":
-            # Anthropic ignores a schema that is not strict.
             fields["response_format"]["json_schema"] = {"name": "answer", "strict": True, "schema": question.schema}
         fields |= provider.with_schema
+    if provider.marks_cache and estimate_tokens(question.system) >= _SHORTEST_CACHED:
+        fields["prompt_cache_options"] = {"mode": "explicit"}
     return fields
 
 
@@ -175,7 +153,9 @@ def _whole_body(endpoint: Endpoint, response: httpx2.Response) -> object:
     if isinstance(body, dict) and body.get("choices") is not None and not body.get("error"):
         return body
     if isinstance(body, dict) and body.keys() & {"error", "message", "detail"}:
-        raise ModelFailed(f"{endpoint.model} failed: {endpoint.host} reported an error ({_said(endpoint, body)}).")
+        if _status_in(body.get("error")):
+            raise openai.APIError("", response.request, body=body["error"])
+        raise ModelFailed(f"{endpoint.model} failed: {endpoint.host} reported an error ({said(endpoint, body)}).")
     raise _not_a_completion(endpoint)
 
 
@@ -186,11 +166,10 @@ def _not_a_completion(endpoint: Endpoint) -> ModelFailed:
     )
 
 
-def _said(endpoint: Endpoint, body: object) -> str:
-    """The sentence in an error body. Gemini wraps its error in a list."""
-    if isinstance(body, list) and body:
-        return _said(endpoint, body[0])
-    if isinstance(body, dict) and (inner := body.get("error") or body.get("message") or body.get("detail")):
-        return _said(endpoint, inner)
-    text = "".join(c if c.isprintable() else " " for c in endpoint.hide(str(body or "no reason given")))
-    return " ".join(text.split())[:400].rstrip(".")
+def _status_in(error: object) -> int | None:
+    code = error.get("code") if isinstance(error, dict) else None
+    return code if isinstance(code, int) and 400 <= code < 600 else None
+
+
+def _may_pass(status: int) -> bool:
+    return status in (408, 409, 429) or status >= 500

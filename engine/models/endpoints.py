@@ -104,7 +104,7 @@ class Keys:
             headers |= {header: self.get(source) or None for header, source in _ACCOUNT_HEADERS.items()}
         if elsewhere:
             # Compatible servers all read the older field, and some read no other.
-            provider = replace(provider, length_field="max_tokens")
+            provider = replace(provider, length_field="max_tokens", marks_cache=False)
         return Endpoint(model, name, provider, url, key, advice, headers)
 
 
@@ -125,10 +125,7 @@ def _from_environment(variable: str) -> str:
 def _address(variable: str, given: str) -> str:
     try:
         if variable == "OLLAMA_HOST":
-            # Ollama's own variable: the scheme and the port are optional, and /v1 is left out.
-            if "://" not in given:
-                given = f"http://{given}" if urlsplit(f"//{given}").port else f"http://{given}:{_OLLAMA_PORT}"
-            given = given.rstrip("/").removesuffix("/v1") + "/v1"
+            given = _as_ollama_reads(given)
         parts = urlsplit(given)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and given.isprintable()
     except ValueError:
@@ -136,3 +133,18 @@ def _address(variable: str, given: str) -> str:
     if not usable:
         raise BadInput(f"{variable} is not an address such as http://localhost:8080/v1.")
     return given
+
+
+def _as_ollama_reads(given: str) -> str:
+    """Its own variable: quotes are dropped, the scheme, host and port are each optional, and /v1 is left out."""
+    scheme, _, rest = given.strip("\"' ").rpartition("://")
+    place, _, path = rest.partition("/")
+    if place.count(":") > 1 and not place.startswith("["):
+        place = f"[{place}]"
+    parts = urlsplit(f"//{place}")
+    user = place[: place.rfind("@") + 1]
+    # The same variable tells the server where to listen, and "every address" is not one that can be dialled.
+    host = "127.0.0.1" if parts.hostname in (None, "0.0.0.0", "::") else parts.hostname or ""
+    port = f":{parts.port}" if parts.port is not None else "" if scheme else f":{_OLLAMA_PORT}"
+    address = f"{scheme or 'http'}://{user}{f'[{host}]' if ':' in host else host}{port}/{path}"
+    return address.rstrip("/").removesuffix("/v1") + "/v1"

@@ -15,6 +15,10 @@ class Provider:
     default: str | None = None
     cheaper: str | None = None
     url_variable: str | None = None
+    protocol: Literal["chat", "messages"] = "chat"
+    takes_temperature: bool = True
+    marks_cache: bool = False
+    """It must be told where the unchanging start of a prompt ends."""
     length_field: str = "max_tokens"
     json_mode: Literal["json_schema", "json_object"] = "json_schema"
     blank_json: bool = False
@@ -34,9 +38,18 @@ PROVIDERS: dict[str, Provider] = {
         url_variable="OPENAI_BASE_URL",
         # Its reasoning models refuse max_tokens.
         length_field="max_completion_tokens",
+        # From gpt-5.6 it would cache only the whole prompt, which never comes again, and charge for doing so.
+        marks_cache=True,
     ),
     "anthropic": Provider(
-        "https://api.anthropic.com/v1/", "ANTHROPIC_API_KEY", "claude-sonnet-5-6", "claude-haiku-5-5"
+        "https://api.anthropic.com",
+        "ANTHROPIC_API_KEY",
+        "claude-sonnet-5-6",
+        "claude-haiku-5-5",
+        protocol="messages",
+        # Version 2026-10-21 of its API answers any temperature with 400.
+        takes_temperature=False,
+        context_advice="Choose a model with a longer context",
     ),
     "gemini": Provider(
         "https://generativelanguage.googleapis.com/v1beta/openai/", "GEMINI_API_KEY", "gemini-3.8-flash"
@@ -53,7 +66,7 @@ PROVIDERS: dict[str, Provider] = {
     "deepseek": Provider(
         "https://api.deepseek.com",
         "DEEPSEEK_API_KEY",
-        "deepseek-chat",
+        "deepseek-flash",
         # It takes no schema, and its JSON mode sometimes sends nothing.
         json_mode="json_object",
         blank_json=True,

@@ -17,6 +17,8 @@ _REASONING = re.compile(rf"\s*<({_TAGS})>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORE
 _REASONING_END = re.compile(rf"^</(?:{_TAGS})>", re.MULTILINE | re.IGNORECASE)
 _PARAGRAPH_END = re.compile(r"[.!?…。！？][\"'”’»」*_)]*(?=[ \t]*\n)")
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’»*_)]*(?=\s+[A-Z\"“])|[。！？](?=[^」”])")
+# How OpenRouter, vLLM, DeepSeek (two) and Anthropic (two) end a reply that they did not finish.
+_BROKEN_OFF = ("error", "abort", "aborted", "insufficient_system_resource", "pause_turn", "schema_enforcement_failed")
 _CONTEXT_SIZES = [2**power for power in range(10, 18)]
 
 
@@ -66,10 +68,9 @@ class Reply:
         # Gemini appends its reason, as in "content_filter: RECITATION".
         if (self.finish or "").startswith("content_filter"):
             return "filtered"
-        if self.finish in ("length", "max_tokens", "model_length"):
+        if self.finish in ("length", "max_tokens", "model_length", "model_context_window_exceeded"):
             return "cut-off"
-        # OpenRouter ends a failed stream with "error", and DeepSeek with "insufficient_system_resource".
-        if self.finish in (None, "error", "abort", "insufficient_system_resource"):
+        if self.finish is None or self.finish in _BROKEN_OFF:
             return "broken"
         return "good" if without_reasoning(self.text).strip() else "empty"
 

@@ -110,6 +110,11 @@ def test_sampling_is_sent_only_for_the_role_that_sets_it(models, server):
         ("attic", "http://attic:11434/v1"),
         ("attic:80", "http://attic:80/v1"),
         ("https://attic/v1/", "https://attic/v1"),
+        ("attic/ollama", "http://attic:11434/ollama/v1"),
+        ('"0.0.0.0"', "http://127.0.0.1:11434/v1"),
+        (":8000", "http://127.0.0.1:8000/v1"),
+        ("::1", "http://[::1]:11434/v1"),
+        ("https://me:word@attic", "https://me:word@attic/v1"),
     ],
 )
 def test_ollama_host_is_read_as_ollama_reads_it(story, monkeypatch, given, url):
