@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from storygraph.engine.brief import background, people
@@ -140,8 +141,11 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     budget.offer("", background.last_ending(world, secrecy), share=min(0.5, 450 / max(budget.tokens, 1)), run=True)
     budget.offer("appointments", safe(background.appointments(world, secrecy)), share=0.15, most=4)
     budget.offer("threads", safe(background.threads(world)), share=0.4, most=8)
-    budget.offer("pressures", pressures(world, secrecy, present, [*named, *setting]), share=0.4, most=16)
-    budget.offer("", safe(background.scene_summaries(world, secrecy)), share=0.6, most=8, run=True)
+    summaries = safe(background.scene_summaries(world, secrecy))
+    budget.offer("", islice(summaries, 1), share=0.6)
+    budget.offer("pressures", pressures(world, secrecy, present, [*named, *setting]), share=0.5, most=16)
+    if budget.section("before"):
+        budget.offer("", summaries, share=0.55, most=7, run=True)
     shown = sum(line.section == "before" for line in budget.lines)
     budget.offer("", safe(background.chapter_lines(world, secrecy, earliest_told())), share=0.5, most=12, run=True)
     budget.offer("", safe(background.arc_lines(world, secrecy, earliest_told())), share=0.4, most=8, run=True)

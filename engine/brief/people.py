@@ -193,6 +193,7 @@ def knowledge(world: World, present: list[str], reveals: list[str], planned: Ite
         newest = max((world.knowers[secret][key]["told"] for key in knowing(secret)), default=0)
         return secret not in reveals, len(knowing(secret)) == len(present), -newest, secret
 
+    cannot = "cannot speak of it or act on it unless they learn it on the page"  # in full only the first time
     for key in sorted((key for key in world.secrets if key in reveals or knowing(key)), key=pressure):
         secret, knowers = world.secrets[key], knowing(key)
         others = [world.name(who) for who in present if who not in knowers]
@@ -201,8 +202,8 @@ def knowledge(world: World, present: list[str], reveals: list[str], planned: Ite
         if knowers:
             parts.append(f"Known to {listed(map(world.name, knowers))}")
         if others:
-            cannot = "cannot speak of it or act on it unless they learn it on the page"
             parts.append(f"Not known to {listed(others)}, who {cannot}")
+            cannot = "cannot act on it"
         if learners:
             parts.append(f"{listed(map(world.name, learners))} will learn only what is said or shown here")
         if key in reveals:

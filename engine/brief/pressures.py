@@ -14,9 +14,9 @@ _LATELY = 8  # scenes, after which a feeling, a refusal or a turn no longer pres
 _KINDS = {"object": "Planted", "question": "Unanswered", "debt": "Emotional debt", "promise": "Promised"}
 # Each row is one line of the brief, the weightiest first.
 _INWARD = (
-    {"emotion": "Was left feeling", "want": "Wants"},
-    {"contradiction": "Pulled two ways", "refusal": "Giving way would cost something, after this refusal"},
-    {"turn": "Is changed by this", "arc": "Could go this way"},
+    {"emotion": "Feels", "want": "Wants"},
+    {"contradiction": "Pulled two ways", "refusal": "Refused"},
+    {"turn": "Turning point", "arc": "Could go this way"},
 )
 _READER = (
     {"expects": "Expects", "wonders": "Wonders"},
@@ -28,25 +28,23 @@ _READER = (
 def pressures(world: World, secrecy: Secrecy, present: list[str], named: list[str]) -> Iterator[Line]:
     """Each source gives its weightiest line before any gives its second."""
     pressing = _Pressing(world, secrecy, memory_of(world, present), {*present, *named})
+    living = [who for who in present if who not in world.gone]  # the point of view first
     sources = [
+        *(pressing.within(who) for who in living[:1]),
         islice(pressing.owed(), _MOST_OWED),
-        *(pressing.within(who) for who in present if who not in world.gone),
         pressing.reader(),
+        *(pressing.within(who) for who in living[1:]),
         islice(pressing.motifs(), _MOST_MOTIFS),
     ]
     for turn in zip_longest(*sources):
-        for order, said in enumerate(turn):
-            if said:
-                yield Line("pressures", said[1], said[0], order)
+        yield from (Line("pressures", text, order=order) for order, text in enumerate(turn) if text)
 
 
 class _Pressing:
-    """Its methods yield a heading and a line."""
-
     def __init__(self, world: World, secrecy: Secrecy, memory: Memory, here: set[str]) -> None:
         self._world, self._secrecy, self._memory, self._here = world, secrecy, memory, here
 
-    def within(self, who: str) -> Iterator[tuple[str, str]]:
+    def within(self, who: str) -> Iterator[str]:
         if not (mind := self._memory.people.get(who)):
             return
         lately = {scene["key"] for scene in self._world.told[-_LATELY:] if scene["tense"] != "flashback"}
@@ -55,9 +53,9 @@ class _Pressing:
         if self._world.now["tense"] != "flashback":
             # What they wanted as a child is not what they want now.
             notes = {s: n for s, n in notes.items() if self._world.happened[n.scene]["tense"] != "flashback"}
-        yield from ((mind.name, line) for labels in _INWARD if (line := self._line(labels, notes)))
+        yield from (f"{mind.name}. {line}" for labels in _INWARD if (line := self._line(labels, notes)))
 
-    def reader(self) -> Iterator[tuple[str, str]]:
+    def reader(self) -> Iterator[str]:
         """Only as the very last scene left them, since any scene may answer what an earlier one asked."""
         notes = dict(self._memory.scenes.get(self._world.told[-1]["key"], {})) if self._world.told else {}
         # The model that guessed at a twist had been shown the secrets.
@@ -65,9 +63,9 @@ class _Pressing:
             del notes["surprise"]
         for labels in (_READER[0], {"enables": "Has just seen this become possible"}, *_READER[1:]):
             if line := self._line(labels, notes, cited=False):
-                yield "The reader", line
+                yield f"The reader. {line}"
 
-    def owed(self) -> Iterator[tuple[str, str]]:
+    def owed(self) -> Iterator[str]:
         """What concerns those here comes first, and of that, what is slipping from the reader's mind."""
 
         def claim(owed: Owed) -> tuple[bool, bool, float]:
@@ -80,10 +78,9 @@ class _Pressing:
             if self._is_safe(first):
                 is_news = latest is not first and latest.text not in ("", first.text) and self._is_safe(latest)
                 since = f" Then, in {latest.place}: {sentence(latest.text)}" if is_news else ""
-                line = f"{_KINDS[owed.kind]} in {first.place}: {sentence(first.text)}{since} {_urging(owed)}"
-                yield "Owed to the reader, and to be paid here only if the scene's goal pays it", line
+                yield f"{_KINDS[owed.kind]} in {first.place}: {sentence(first.text)}{since} {_urging(owed)}".strip()
 
-    def motifs(self) -> Iterator[tuple[str, str]]:
+    def motifs(self) -> Iterator[str]:
         for key, motif in sorted(
             self._memory.motifs.items(), key=lambda pair: (pair[0] not in self._here, pair[1].idle)
         ):
@@ -91,10 +88,10 @@ class _Pressing:
             if not self._world.is_established(key) or not self._secrecy.allows(motif.name):
                 continue
             if motif.worn and key not in self._here:
-                yield "Motifs", f"{motif.name}: much used of late. Let it rest."
+                yield f"Motif, {motif.name}: much used of late. Let it rest."
             elif meaning and self._is_safe(meaning):
                 meant = f"{motif.name}, as of {meaning.place}: {sentence(meaning.text)}"
-                yield "Motifs", f"{meant} If it returns, let it mean something more."
+                yield f"Motif, {meant} If it returns, let it mean something more."
 
     def _is_here(self, about: str | None, text: str) -> bool:
         return about in self._here or not self._here.isdisjoint(self._world.named_in(text))
@@ -113,4 +110,4 @@ def _urging(owed: Owed) -> str:
         return "The reader has forgotten it: plant it again before it pays off."
     if owed.salience < FADING:
         return f"It is fading, untouched for {owed.idle} scenes: a light touch would keep it alive."
-    return "It is fresh, and needs no reminder."
+    return ""

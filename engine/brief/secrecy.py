@@ -10,10 +10,14 @@ from storygraph.engine.graph.store import Row
 from storygraph.engine.length import UNSPACED
 from storygraph.engine.record.names import Names
 from storygraph.engine.record.quotes import Page
+from storygraph.schema.facts import ACTORS
 
 _KIN = {"parent", "mother", "father", "child", "son", "daughter", "sibling", "sister", "brother", "twin", "heir"}
 # The start of a word, which its endings leave alone; in a script without spaces, any two characters in a row.
 _STEM = re.compile(f"(?=([{UNSPACED}]{{2}}))|(?<!\\w)([가-힣]{{2}}|[^\\W가-힣{UNSPACED}]{{4}})")
+_COMMON = (
+    "abou afte agai been befo from have into only over than that thei them then ther they this were what when with"
+)
 _SHARED_WITH_NAME, _SHARED_WITH_DESCRIPTION = 2, 4
 
 
@@ -47,9 +51,13 @@ class Secrecy:
         return not self.allows(text) or any(len(stems & telling) >= least for telling, least in self._telling)
 
     def shares_a_name(self, text: str) -> bool:
-        """Whether it names anyone or anything that a withheld secret names."""
-        secrets = "\n\n".join(map(self._world.name, sorted(self.withheld)))
-        return not set(self._world.named_in(text)).isdisjoint(self._world.named_in(secrets))
+        """Whether it names someone whom a withheld secret names, or who knows one."""
+        world = self._world
+        people = Names(entity for entity in world.story.cast.entities.values() if entity.kind in ACTORS)
+        secrets = "\n\n".join(map(world.name, sorted(self.withheld)))
+        involved = {mention.entity for mention in people.find(secrets)}
+        involved.update(who for secret in self.withheld for who in world.knowers.get(secret, ()))
+        return any(mention.entity in involved for mention in people.find(text))
 
     @cached_property
     def _telling(self) -> list[tuple[set[str], int]]:
@@ -57,7 +65,7 @@ class Secrecy:
         people = (entity for entity in entities.values() if entity["kind"] == "character")
         names = " ".join(name for entity in people for name in (entity["name"], *entity["aliases"]))
         # A Korean is mostly called by the given name, which follows the family's one syllable.
-        idle = _stems(names) | _stems(re.sub(r"(?<!\w)[가-힣](?=[가-힣]{2}\b)", "", names))
+        idle = _stems(f"{names} {_COMMON}") | _stems(re.sub(r"(?<!\w)[가-힣](?=[가-힣]{2}\b)", "", names))
         telling = []
         for secret in self.withheld:
             if stems := _stems(entities[secret]["name"]) - idle:
