@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
 
-from storygraph.engine.brief.briefing import Brief, make_brief
+from storygraph.engine.brief.briefing import Brief, make_brief, offer_poetics
+from storygraph.engine.brief.budget import Budget
 from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.continuity.findings import Finding
 from storygraph.engine.events import Notice, Step, Work
@@ -14,15 +15,18 @@ from storygraph.engine.length import estimate_tokens
 from storygraph.engine.models.calls import Models, Request
 from storygraph.engine.models.terms import Terms
 from storygraph.engine.prompts.templates import render
+from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import POETICS, facts_file, read_text
+from storygraph.engine.record.loading import load_story
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.rewinding import rewound
 from storygraph.engine.record.story import Story
-from storygraph.engine.reflecting.filing import file_away, page, poetics_of, require_capable, tell_of_misquotes
+from storygraph.engine.reflecting.filing import file_away, page, require_capable, tell_of_misquotes
 from storygraph.engine.reflecting.passages import Shown, both_ends, ending
 from storygraph.engine.reflecting.subject import Subject, find_subject
 from storygraph.engine.revising.rewriting import slot_as_written
+from storygraph.engine.writing.drafts import load_run
 from storygraph.schema.reflections import Critique, Heading, SceneCheck
 
 PROSE_TOKENS = 16_000
@@ -59,11 +63,14 @@ def critique(
 ) -> Work[Critiqued]:
     """Of the scene or file that is `named`; or else of the draft under way; or else of the latest scene."""
     with sole_writer(folder):
-        story = open_graph(folder).story
+        story = load_story(current_files(folder))
         subject, models = find_subject(folder, story, named), Models(folder, story.settings, model, terms)
         require_capable(models, "critic", "critique a scene")
-        rules = _rules(poetics_of(models))
-        if not rules:
+        budget = Budget(max(story.settings.writing.brief_tokens, PROSE_TOKENS))
+        rules = _rules(offer_poetics(budget, folder))
+        if left_out := budget.left_out.total():
+            yield Notice(f"{POETICS} is too long to be read whole, so its last {left_out:,} lines are left out.")
+        elif not rules:
             yield Notice(
                 f"{POETICS} has no rules yet, so the scene is held to the manner that the book has set itself."
             )
@@ -165,7 +172,10 @@ def _brief_of(graph: StoryGraph, subject: Subject) -> Brief:
         graph = graph.premised(rewound(graph.story, graph.files, slot.scene.id).files)
         slot = slot_as_written(graph.story, graph.story.scenes[slot.scene.id])
         planned = (one for chapter in graph.story.plan.chapters for one in chapter.scenes if one.id == slot.scene.id)
-        goal = next((one.goal for one in planned), "") or "no goal was set down"
+        # An alternative was written to a goal of its own.
+        run = load_run(graph.folder, slot.scene.id)
+        aimed = [run.slot.scene] if run and run.saved and run.slot else planned
+        goal = next((one.goal for one in aimed), "") or "no goal was set down"
         slot = slot.model_copy(update={"scene": slot.scene.model_copy(update={"goal": goal})})
     return make_brief(graph, slot)
 

@@ -21,6 +21,7 @@ from storygraph.engine.planning.next_scene import open_slot
 from storygraph.engine.planning.proposals import one_line
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.record.folder import free_name, read_text
+from storygraph.engine.record.loading import load_settings
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.reflecting.filing import as_text, page, poetics_of, require_capable, tell_of_misquotes
 from storygraph.engine.reflecting.measures import manner_of
@@ -62,7 +63,7 @@ def study(
         raise BadInput(f"this is too short to show a manner. Give at least {_FEWEST_WORDS} words", str(source))
     name = one_line(source.resolve().name)
     with sole_writer(folder):
-        settings = open_graph(folder).story.settings
+        settings = load_settings(folder)
         models = Models(folder, settings, model, terms)
         require_capable(models, "critic", "study a book")
         passages, wider = _passages(whole, _PASSAGES), "\n\n".join(_passages(whole, _MEASURED_PASSAGES).values())

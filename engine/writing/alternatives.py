@@ -11,7 +11,7 @@ from storygraph.engine.record.folder import read_bytes
 from storygraph.engine.record.slots import Slot, next_planned
 from storygraph.engine.record.story import Story
 from storygraph.engine.saving import write_bytes
-from storygraph.engine.writing.drafts import RUNS, Draft, Run
+from storygraph.engine.writing.drafts import RUNS, Draft, Run, load_run
 from storygraph.schema.reflections import Direction
 
 _FILE = f"{RUNS}/_alternatives.json"
@@ -99,12 +99,21 @@ def take_up(folder: Path, story: Story, named: str | None) -> Work[str | None]:
     if not (prose := source.prose()).strip():
         raise BadInput("this alternative has no prose. `storygraph expand` drafts it", source.file)
     sheet = read_bytes(folder, source.facts_file)
+    # Where nothing is planned, a draft for the same place may have another id.
+    under_way = load_run(folder, chosen.run.name)
+    rival = under_way.slot if under_way and not under_way.saved else None
+    if rival and rival.place == draft.slot.place and rival.file != draft.slot.file:
+        yield from _make_room(Draft(folder, rival))
     # With the same prose in both, this is an acceptance that was interrupted, and the draft's reading is the newer.
     if draft.prose() != prose:
-        if kept := draft.put_away():
-            yield Notice(f"The earlier draft is now {kept}.")
+        yield from _make_room(draft)
         draft.save_prose(prose)
         if sheet:
             write_bytes(folder / draft.facts_file, sheet)
     chosen.run.save(folder)
     return str(folder / draft.file)
+
+
+def _make_room(draft: Draft) -> Work[None]:
+    if kept := draft.put_away():
+        yield Notice(f"The earlier draft is now {kept}.")

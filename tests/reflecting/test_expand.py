@@ -70,3 +70,10 @@ def test_a_locked_scene_keeps_its_goal_and_a_bare_accept_still_takes_the_draft(t
     put(tmp_path, DRAFT, CLEAN)
     provider.replies.append(reading())
     assert run(tmp_path, "accept").code == 0 and (tmp_path / SAVED).read_text() == CLEAN
+
+
+def test_an_alternative_that_was_turned_away_makes_room_for_another(tmp_path, provider):
+    mid_book(tmp_path, planned=())
+    expand(tmp_path, provider, directions("Ghost", "Bread"), HAUNTED, haunted_reading(), CLEAN, reading())
+    assert [run(tmp_path, "accept", number).code for number in (1, 2)] == [1, 0]
+    assert not list((tmp_path / "drafts").glob("*.md")) and (tmp_path / "drafts/earlier/01-03-ghost.md").exists()
