@@ -32,7 +32,7 @@ class _Secrets(_AtMoment, frozen=True):
 
 class _Timeline(Asked, frozen=True):
     order: Order = "story"
-    start: int = 0
+    start: int | None = None
     character: str | None = None
     place: str | None = None
     kind: str | None = None

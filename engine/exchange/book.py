@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
 from storygraph.engine.exchange.markup import link, literal
@@ -115,7 +116,7 @@ class Book:
     """Scenes, entities and facts are all in telling order. Links are for a page that is `depth` folders down."""
 
     def __init__(self, graph: StoryGraph, depth: int = 1) -> None:
-        self._depth = depth
+        self._graph, self._depth = graph, depth
         self.plain_title = graph.rows("export/story")[0]["name"]
         self.title = literal(self.plain_title)
         declared = graph.rows("export/entities")
@@ -137,15 +138,28 @@ class Book:
             if scene.place:
                 scene.place.scenes.append(scene)
 
-        every = [self._fact(row) for row in graph.rows("export/facts")]
-        self.stale = [fact for fact in every if fact.stale and fact.verb != "tells"]
-        self.unreal = [fact for fact in every if fact.mode != "real" and not fact.stale]
-        self.facts = [f for f in every if f.mode == "real" and (not f.stale or f.verb in _OUTLIVE_THEIR_QUOTE)]
         self.routes: list[tuple[Entity, Entity, float]] = [
             (self._entities[row["one"]], self._entities[row["other"]], row["hours"])
             for row in graph.rows("export/routes")
         ]
         self.paradoxes = [(self._scenes.get(r["scene"]), literal(r["says"])) for r in graph.rows("export/paradoxes")]
+
+    @cached_property
+    def _every(self) -> list[Fact]:
+        """Most of the work, and story order alone needs none of it."""
+        return [self._fact(row) for row in self._graph.rows("export/facts")]
+
+    @cached_property
+    def stale(self) -> list[Fact]:
+        return [fact for fact in self._every if fact.stale and fact.verb != "tells"]
+
+    @cached_property
+    def unreal(self) -> list[Fact]:
+        return [fact for fact in self._every if fact.mode != "real" and not fact.stale]
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        return [f for f in self._every if f.mode == "real" and (not f.stale or f.verb in _OUTLIVE_THEIR_QUOTE)]
 
     def of(self, *verbs: str) -> list[Fact]:
         return [fact for fact in self.facts if fact.verb in verbs]

@@ -9,7 +9,7 @@ from storygraph.engine.brief.secrecy import Secrecy
 from storygraph.engine.errors import BadInput
 from storygraph.engine.lookup.index import Fact
 from storygraph.engine.lookup.notes import Citation
-from storygraph.engine.lookup.secrets import Secrets
+from storygraph.engine.lookup.secrets import KNOWING, Secrets
 from storygraph.engine.lookup.vantage import Vantage
 from storygraph.engine.lookup.whereabouts import Custody, last_sighting, place_in, resting_place
 from storygraph.engine.views.atlas import Atlas, Moment, Named, Order
@@ -88,12 +88,13 @@ def network(
     if knower:
         seen = scenes_witnessed(atlas, knower)
         passed = [key for key in passed if key in seen]
-        known = _known_to(atlas, vantage, knower, passed)
+        known = _known_to(atlas, truth, vantage, knower, passed)
         begun = [key for key in begun if key in known]
     here = _in_scene(atlas, passed[-1]) if passed and passed[-1] == vantage.scene else set()
     drawn = [key for key in begun if key in plan.seats and plan.seats[key].scenes >> moment.position & 1]
 
-    ties = [*_relations(vantage, drawn, knower), *_belongings(vantage, drawn), *_knowledge(vantage, drawn, knower)]
+    ties = [*_relations(truth, vantage, drawn, knower), *_belongings(vantage, drawn)]
+    ties += _knowledge(truth, vantage, drawn, knower)
     links = [link for link in ties if link.source in drawn and link.target in drawn and link.source != link.target]
     links += _company(atlas, passed, drawn, links)
     links.sort(
@@ -157,23 +158,23 @@ def _plan(sight: Sight, order: Order, extras: frozenset[str]) -> _Plan:
         return -atlas.billing[key], kinds[key] not in ACTORS, -len(comings[key])
 
     ranked = {key: sorted(comings[key]) for key in sorted(kinds, key=weight) if comings[key]}
-    return _Plan(ranked, seat(ranked, bonds, max(len(positions), 1)))
+    return _Plan(ranked, seat(ranked, bonds, {key for key in ranked if kinds[key] in ACTORS}))
 
 
-def _known_to(atlas: Atlas, vantage: Vantage, who: str, scenes: list[str]) -> set[str]:
+def _known_to(atlas: Atlas, truth: Vantage, vantage: Vantage, who: str, scenes: list[str]) -> set[str]:
     index = atlas.index
     facts = [fact for scene in scenes for fact in index.in_scene[scene]] + vantage.so_far(index.touching[who])
     met = {who, *(index.scenes[scene]["place"] for scene in scenes)}
     met |= {key for fact in facts for key in (fact.subject, fact.other)}
-    secrets = {secret for secret, one in Secrets(vantage).of(who) if one.state in ("knows", "may_know")}
+    secrets = {secret for secret, one in Secrets(truth).of(who) if one.state in ("knows", "may_know")}
     return {key for key in met if key and index.entities[key]["kind"] != "secret"} | secrets
 
 
-def _relations(vantage: Vantage, drawn: list[str], knower: str | None) -> Iterator[Link]:
+def _relations(truth: Vantage, vantage: Vantage, drawn: list[str], knower: str | None) -> Iterator[Link]:
     index = vantage.index
     rows = [row for row in vantage.world.ask("relations", drawn) if row["who"] in drawn and row["other"] in drawn]
     if knower and rows:
-        secrecy = Secrecy(vantage.world, [knower], [])
+        secrecy = Secrecy(truth.world, [knower], [])
         rows = [row for row in rows if vantage.has_passed(index.told[row["told"]].at) and not secrecy.gives_away(row)]
     # Of the tellings of one tie, the first since it last began or ended.
     ties: dict[tuple[frozenset[str | None], str], Fact] = {}
@@ -211,24 +212,20 @@ def _belongings(vantage: Vantage, drawn: list[str]) -> Iterator[Link]:
                 yield Link("place", key, place, label, says, last.citation)
 
 
-def _knowledge(vantage: Vantage, drawn: list[str], knower: str | None) -> Iterator[Link]:
-    index, secrets = vantage.index, Secrets(vantage)
+def _knowledge(truth: Vantage, vantage: Vantage, drawn: list[str], knower: str | None) -> Iterator[Link]:
+    index, secrets = truth.index, Secrets(truth)
     for key in (key for key in drawn if index.entities[key]["kind"] == "secret"):
         # Nobody can tell who else knows, unless they have seen it shown.
-        shown = {
-            fact.subject
-            for fact in vantage.so_far(index.upon(key, "learns", "acts_on", "tells"))
-            if not fact.untold and fact.scene
-        }
+        seen = (fact for fact in vantage.so_far(index.upon(key, *KNOWING)) if fact.scene and not fact.untold)
+        shown = {knower, *(fact.subject for fact in seen)}
         for one in secrets.people(key):
-            unseen = knower and one.id != knower and one.id not in shown
-            if one.state == "knows" and not unseen:
+            if one.state == "knows" and (not knower or one.id in shown):
                 says = f"{one.name} knows “{index.name(key)}”"
                 yield Link("knows", one.id, key, "knows", says, one.since, one.since.scene == vantage.scene)
 
 
 def _company(atlas: Atlas, scenes: list[str], drawn: list[str], links: list[Link]) -> list[Link]:
-    """Each person's most frequent companion, so that a book with no relations recorded still has a shape."""
+    """Each person's closest companions, so that a book with no relations recorded still has a shape."""
     among, name = set(drawn), atlas.index.name
     shared: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for scene in scenes:
@@ -236,7 +233,7 @@ def _company(atlas: Atlas, scenes: list[str], drawn: list[str], links: list[Link
             shared[one][other] += 1
     tied, company = {frozenset((link.source, link.target)) for link in links}, []
     for one, companions in shared.items():
-        for other, count in companions.most_common(1):
+        for other, count in companions.most_common(1 if links else 2):
             if (pair := frozenset((one, other))) not in tied:
                 tied.add(pair)
                 label = f"{count:,} scene{'s' * (count > 1)}"

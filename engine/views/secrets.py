@@ -85,6 +85,11 @@ def secrets_grid(
         cells = tuple(_cell(column.get(key)) for column in knowers)
         return Person(key, index.name(key), key in vantage.world.gone, cells)
 
+    def rank(key: str) -> tuple[bool, int, int, str]:
+        """In a large cast, those who have to do with one secret are best kept together."""
+        first = next(at for at, column in enumerate(knowers) if key in column) if len(cast) > _SMALL_CAST else 0
+        return key != who, first, -atlas.billing[key], index.name(key)
+
     anyone = set().union(*concerned.values())
     return Grid(
         moment,
@@ -92,7 +97,7 @@ def secrets_grid(
         len(found),
         len(rows),
         tuple(_secret(index, key, knowledge.reader(key)) for key in shown),
-        tuple(map(person, sorted(people, key=lambda key: (key != who, -atlas.billing[key], index.name(key))))),
+        tuple(map(person, sorted(people, key=rank))),
         tuple(one for one in atlas.named(*ACTORS) if one.id in anyone),
     )
 

@@ -9,8 +9,13 @@ from storygraph.engine.views.desk import Sight
 from storygraph.schema.facts import ACTORS
 
 COLUMNS = 20
-_MOST_LANES, _MOST_EVENTS, _MOST_DOTS = 12, 24, 300
-_BETWEEN = {"opening": "As the story opens", "backstory": "Backstory", "off-page": "Off the page"}
+_MOST_LANES, _MOST_EVENTS, _MOST_DOTS = 10, 24, 300
+_LEAD_IN = 4
+_BETWEEN = {
+    "opening": ("start", "As the story opens"),
+    "backstory": ("past", "Backstory"),
+    "off-page": ("off", "Off the page"),
+}
 
 
 @dataclass(frozen=True)
@@ -18,7 +23,9 @@ class Column:
     """A scene, or what happens between two."""
 
     scene: Stop | None
+    heading: str  # a few characters
     title: str
+    cast: tuple[str, ...]  # names
     told: int | None  # its place in the telling, from 0
     story: int  # the place of this column in story order
     events: tuple[Event, ...]
@@ -73,7 +80,7 @@ class _Entry:
 def timeline_view(
     sight: Sight,
     order: Order = "story",
-    start: int = 0,
+    start: int | None = None,
     character: str | None = None,
     place: str | None = None,
     kind: str | None = None,
@@ -98,6 +105,10 @@ def timeline_view(
     ]
     if order == "told":
         found.sort(key=lambda entry: -1 if entry.told is None else entry.told)
+    if start is None:
+        # Undated flashbacks all come first in story order, and a long book may have pages of them.
+        present = (at for at, one in enumerate(found) if one.scene and index.scenes[one.scene]["tense"] == "present")
+        start = 0 if len(found) < len(entries) or order == "told" else next(present, 0) - _LEAD_IN
     start = max(min(start, len(found) - COLUMNS), 0)
     shown = found[start : start + COLUMNS]
     lanes = _lanes(atlas, shown, who)
@@ -137,9 +148,10 @@ def _entries(sight: Sight) -> list[_Entry]:
 
 def _column(atlas: Atlas, entry: _Entry) -> Column:
     scene = atlas.stop(entry.scene) if entry.scene else None
-    title = scene.id.replace("-", " ") if scene else _BETWEEN[entry.events[0].when]
+    cast = tuple(map(atlas.index.name, atlas.on_stage[scene.id])) if scene else ()
+    heading, title = (scene.numbers, scene.id.replace("-", " ")) if scene else _BETWEEN[entry.events[0].when]
     events, more = entry.events[:_MOST_EVENTS], entry.events[_MOST_EVENTS:]
-    return Column(scene, title, entry.told, entry.story, tuple(events), len(more))
+    return Column(scene, heading, title, cast, entry.told, entry.story, tuple(events), len(more))
 
 
 def _lanes(atlas: Atlas, shown: list[_Entry], sought: str | None) -> list[Lane]:

@@ -61,7 +61,7 @@ export function scrubber({ state, set }) {
     const count = `${(position + 1).toLocaleString("en")} of ${scenes.toLocaleString("en")}`;
     order.show(chosen);
     range.show(position, scenes - 1, `${sceneTitle(scene)}, ${count}`, settled);
-    fill(caption, sceneLink(scene), tense(scene), h("span.faint", count));
+    fill(caption, sceneLink(scene), tense(scene) || h("span.faint", count));
     // The scene, not its place, so that the slider stays with it when the order or the book changes.
     if (settled && (state.scene || Number.isInteger(state.position))) {
       Object.assign(state, { scene: scene.id, position: null });

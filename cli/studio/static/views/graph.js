@@ -23,14 +23,14 @@ export async function open(root, visit) {
   let chosen = null;
 
   root.classList.add("drawn");
-  root.onkeydown = ({ key }) => key === "Escape" && choose(null);
+  root.addEventListener("keydown", ({ key }) => key === "Escape" && choose(null));
   fill(
     root,
     h(".toolbar", knower.element, boxes.map((box) => h("label", box, EXTRAS[box.value])), left),
     asked.notice,
     // Cytoscape adds a <style>, which the page's policy forbids, unless something has this id.
     h("span", { id: "__________cytoscape_stylesheet", hidden: true }),
-    h(".board", h(".picture", stage, blank, legend(KEYS)), h("aside.aside", about, roll, detail)),
+    h(".board", h(".picture", stage, blank, legend(KEYS)), h("aside.aside", h(".names", about, roll), detail)),
     slider.element,
   );
   const picture = canvas(stage, choose);
@@ -44,6 +44,7 @@ export async function open(root, visit) {
     picture.choose(id);
     for (const button of roll.querySelectorAll("button")) button.ariaPressed = String(button.value === id);
     const node = network.nodes.find((one) => one.id === id);
+    detail.scrollTop = 0;
     fill(detail, node ? described(node, network.links) : network.nodes.length > 0 && news(network.links));
   }
 

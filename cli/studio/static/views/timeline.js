@@ -8,6 +8,7 @@ const ORDERS = { told: "As told", story: "In story order" };
 // By precedence: a cell shows the first that it has.
 const SIGNS = { death: "†", revival: "↺", secret: "◆", relation: "∞", possession: "■", other: "✦" };
 const KEYS = { stage: "on stage", death: "death", secret: "secret", relation: "relation", possession: "possession", other: "other event" };
+const NO_EVENTS = "No event is recorded yet. A model finds them as it reads; the rules reader finds little but who is on stage.";
 
 export async function open(root, visit) {
   const asked = asking("timeline", root, visit, draw);
@@ -50,7 +51,7 @@ export async function open(root, visit) {
     const entries = columns.map(entry);
     const reveal = (at) => entries[at].focus({ preventScroll: true }) ?? entries[at].scrollIntoView({ block: "start" });
     fill(picture, total ? [chart(timeline, reveal), legend(KEYS), overview(timeline)] : nothing(sought));
-    fill(aside, entries, total > 0 && !timeline.kinds.length && h("p.faint", "No event is recorded. The rules reader finds few; a model finds them."));
+    fill(aside, total > 0 && !timeline.kinds.length && h("p.faint", NO_EVENTS), entries);
   }
 
   await asked.first();
@@ -60,10 +61,6 @@ export async function open(root, visit) {
 function nothing(sought) {
   if (sought) return empty("Nothing is found", "No scene or event answers all of that. Try fewer words, or clear a filter.");
   return empty("No scenes yet", "Write a scene, or bring in a manuscript with `storygraph import`, and it appears here.");
-}
-
-function shortTitle({ scene, title }) {
-  return scene?.numbers ?? { B: "past", A: "start", O: "off" }[title[0]];
 }
 
 function chart({ columns, lanes, order, lanes_left_out: more }, reveal) {
@@ -78,7 +75,7 @@ function chart({ columns, lanes, order, lanes_left_out: more }, reveal) {
   });
   const heading = (column, at) => {
     const title = [column.scene?.numbers, column.title].filter(Boolean).join(" ");
-    const button = h("button", { type: "button", title, "aria-label": title, onclick: () => reveal(at) }, shortTitle(column));
+    const button = h("button", { type: "button", title, "aria-label": title, onclick: () => reveal(at) }, column.heading);
     return h(`th.${column.scene?.tense ?? "between"}`, { scope: "col" }, button);
   };
   const braid = svg("svg", { viewBox: `0 0 ${columns.length} 1`, preserveAspectRatio: "none", "aria-hidden": true }, strands);
@@ -114,11 +111,11 @@ function lane({ name, marks }, columns) {
 /** The whole book in small. A book told in order is a straight line, and needs no picture. */
 function overview({ shape, scenes, columns, out_of_order: astray }) {
   if (!astray) return h("p.faint.more", `${counted(scenes, "scene")}, with no flashback or flash-forward recorded.`);
+  if (columns.filter(({ scene }) => scene).length === scenes) return null;
   const share = (place) => (100 * (place + 0.5)) / scenes;
   const dots = shape.map(({ told, story, tense: sort }) =>
     svg(`circle.${sort}`, { cx: `${share(told)}%`, cy: `${95 - 0.9 * share(story)}%`, r: scenes > 80 ? 1.5 : 3 }));
-  const shown = columns.length < scenes ? columns.filter(({ scene }) => scene) : [];
-  const ticks = shown.map(({ told }) => svg("line", { x1: `${share(told)}%`, x2: `${share(told)}%`, y1: 0, y2: "100%" }));
+  const ticks = columns.filter(({ scene }) => scene).map(({ told }) => svg("line", { x1: `${share(told)}%`, x2: `${share(told)}%`, y1: 0, y2: "100%" }));
   const words = `${astray.toLocaleString("en")} of ${counted(scenes, "scene")} told out of order`;
   return h(
     "figure.overview",
@@ -127,7 +124,7 @@ function overview({ shape, scenes, columns, out_of_order: astray }) {
   );
 }
 
-function entry({ scene, title, events, more }) {
+function entry({ scene, title, cast, events, more }) {
   const event = ({ says, kind, order, evidence: [evidence] }) =>
     h("li", { title: evidence.quote }, h(`i.${kind in SIGNS ? kind : "other"}`, { title: kind }), h("span", h("span", { dir: "auto" }, says), " ", cited(evidence), order && h("small.faint", order)));
   return h(
@@ -135,7 +132,7 @@ function entry({ scene, title, events, more }) {
     { tabindex: -1 },
     h("h3", scene ? [sceneLink(scene), " ", tense(scene)] : title),
     scene && h("p.faint", { dir: "auto" }, [scene.place, scene.timing].filter(Boolean).join(" · ")),
-    !events.length && scene.summary && h("p", { dir: "auto" }, scene.summary),
+    !events.length && h("p", { dir: "auto" }, scene.summary ?? cast.join(", ")),
     h("ul", events.map(event)),
     more > 0 && h("p.faint", `and ${more.toLocaleString("en")} more, which a search will find`),
   );
