@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from storygraph.cli.options import story_folder
+from storygraph.cli.options import Model, Reader, story_folder
 from storygraph.cli.screen import aside, out
 
 
@@ -17,19 +17,22 @@ def studio(
         int | None, typer.Option("--port", min=0, max=65535, help="Without it, 8737, or any that is free.")
     ] = None,
     no_open: Annotated[bool, typer.Option("--no-open", help="Print the address, and open no web browser.")] = False,
+    model: Model = None,
+    reader: Reader = None,
 ) -> None:
     """Read, mend and write the story in a web page on this machine, until Ctrl-C."""
     from storygraph.cli.studio.server import Studio
+    from storygraph.cli.studio.writing import Choices
     from storygraph.engine.errors import BadInput
 
-    folder = story_folder(ctx)
+    folder, choices = story_folder(ctx), Choices(model, reader)
     try:
         # A browser keeps unsaved typing by address, so the same port is best.
-        served = Studio(folder, 8737 if port is None else port)
+        served = Studio(folder, 8737 if port is None else port, choices)
     except BadInput:
         if port is not None:
             raise
-        served = Studio(folder)
+        served = Studio(folder, 0, choices)
     out.print(served.url)
     aside.print("The studio is open, to this machine only. Ctrl-C closes it.", style="dim")
     if not no_open:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -13,7 +14,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from storygraph.engine.errors import BadInput, StoryBusy, StorygraphError
+from storygraph.engine.events import Notice, Work
 from storygraph.engine.views.desk import Desk, Sight
+from storygraph.engine.views.pages import ChangedElsewhere, excerpt
 
 
 class Asked(BaseModel, frozen=True, extra="forbid"):
@@ -29,14 +32,14 @@ def look(path: str, shape: type[A], answer: Callable[[Sight, A], object]) -> Rou
         with desk.look() as sight:
             return answer(sight, asked)
 
-    return Route(path, lambda request: respond(partial(answered, request)), methods=["GET"])
+    return Route(path, lambda request: respond(request, partial(answered, request)), methods=["GET"])
 
 
 def glance(path: str, shape: type[A], answer: Callable[[Request, A], object]) -> Route:
-    """A GET that needs no graph, and so works on a broken story and waits for no other look."""
+    """A GET that is handed no graph. Unless it asks for one, it works on a broken story and waits for no look."""
 
     def endpoint(request: Request) -> Response:
-        return respond(lambda: answer(request, shape.model_validate(dict(request.query_params))))
+        return respond(request, lambda: answer(request, shape.model_validate(dict(request.query_params))))
 
     return Route(path, endpoint, methods=["GET"])
 
@@ -44,7 +47,7 @@ def glance(path: str, shape: type[A], answer: Callable[[Request, A], object]) ->
 def act(path: str, shape: type[A], answer: Callable[[Request, A], object]) -> Route:
     async def endpoint(request: Request) -> Response:
         body = await request.body()
-        return await run_in_threadpool(respond, lambda: answer(request, shape.model_validate_json(body)))
+        return await run_in_threadpool(respond, request, lambda: answer(request, shape.model_validate_json(body)))
 
     return Route(path, endpoint, methods=["POST"])
 
@@ -54,20 +57,32 @@ def desk_of(request: Request) -> Desk:
     return desk
 
 
-def respond(answer: Callable[[], object]) -> Response:
+def done(work: Work[object]) -> dict[str, object]:
+    """The result of work that calls no model, with what it had to say on the way."""
+    notices = []
+    while True:
+        try:
+            if isinstance(event := next(work), Notice):
+                notices.append(event.text)
+        except StopIteration as stop:
+            return {"result": stop.value, "notices": notices}
+
+
+def respond(request: Request, answer: Callable[[], object]) -> Response:
     try:
         return as_response(answer())
     except ValidationError as error:
         first = error.errors()[0]
         return refusal(400, f"{'.'.join(map(str, first['loc'])) or 'The request'}: {first['msg']}")
     except (StorygraphError, OSError) as error:
-        return as_response({"error": trouble(error)}, 409 if isinstance(error, StoryBusy) else 422)
+        status = 409 if isinstance(error, StoryBusy | ChangedElsewhere) else 422
+        return as_response({"error": trouble(error, desk_of(request).folder)}, status)
 
 
-def trouble(error: Exception) -> dict[str, object]:
+def trouble(error: Exception, folder: Path) -> dict[str, object]:
     told: dict[str, object] = {"kind": type(error).__name__, "message": str(error)}
     if isinstance(error, BadInput):
-        told |= {"cause": error.cause, "file": error.file, "line": error.line}
+        told |= {"cause": error.cause, "file": error.file, "line": error.line, "excerpt": excerpt(folder, error)}
     return told
 
 

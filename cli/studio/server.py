@@ -12,14 +12,16 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from storygraph.cli.studio import drawn
+from storygraph.cli.studio import drawn, manuscript, writing
 from storygraph.cli.studio.door import LOOPBACK, door
 from storygraph.cli.studio.routes import Asked, desk_of, glance, refusal
 from storygraph.engine.errors import BadInput, StorygraphError
+from storygraph.engine.graph.story_graph import scope_of
 from storygraph.engine.record.loading import load_settings
 from storygraph.engine.views.desk import Desk, Sight, stamp_of
+from storygraph.engine.views.errands import Errands
 
-_VIEWS = (drawn,)
+_VIEWS = (manuscript, writing, drawn)
 _STATIC = Path(__file__).parent / "static"
 # Stated here, since the registry of Windows may call a script plain text.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -28,7 +30,7 @@ _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".
 class Studio:
     """Listens from the moment that it is made. Port 0 is any that is free."""
 
-    def __init__(self, folder: Path, port: int = 0) -> None:
+    def __init__(self, folder: Path, port: int = 0, choices: writing.Choices | None = None) -> None:
         try:
             self._socket = socket.create_server((LOOPBACK, port))
         except OSError as error:
@@ -40,7 +42,7 @@ class Studio:
         self.url, self.desk = f"http://{LOOPBACK}:{port}/", Desk(folder)
         routes = [route for view in _VIEWS for route in view.ROUTES]
         app = Starlette(routes=[*routes, glance("/api/pulse", Asked, _pulse), _files()])
-        app.state.desk = self.desk
+        app.state.desk, app.state.errands, app.state.choices = self.desk, Errands(folder), choices or writing.Choices()
         quiet = {"log_level": "error", "server_header": False, "proxy_headers": False}
         config = uvicorn.Config(door(app, port), lifespan="off", ws="none", timeout_graceful_shutdown=1, **quiet)  # type: ignore[arg-type]
         self._server = uvicorn.Server(config)
@@ -48,11 +50,10 @@ class Studio:
     def warm(self) -> None:
         """Work out what the views show first, a piece at a time so that a request can come between."""
         pieces: list[Callable[[Sight], object]] = [piece for view in _VIEWS for piece in view.WARM]
-        # A broken story is reported by the view that is opened.
-        with suppress(StorygraphError, OSError):
-            for piece in pieces:
-                with self.desk.look() as sight:
-                    sight.kept(piece)
+        for piece in pieces:
+            # A broken story is reported by the view that is opened.
+            with suppress(StorygraphError, OSError), self.desk.look() as sight:
+                sight.kept(piece)
 
     def serve(self, warm: bool = True) -> None:
         """Until Ctrl-C, or `stop` from another thread."""
@@ -71,7 +72,8 @@ def _pulse(request: Request, _: Asked) -> object:
     with suppress(StorygraphError):
         settings = load_settings(desk.folder)
         title, language = settings.title or title, settings.language
-    return {"stamp": desk.stamp() + stamp_of(desk.folder, ["drafts"]), "title": title, "language": language}
+    stamp = desk.stamp() + stamp_of(desk.folder, ["drafts"])
+    return {"stamp": stamp, "story": scope_of(desk.folder), "title": title, "language": language}
 
 
 def _files() -> Route:

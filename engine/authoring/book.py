@@ -20,6 +20,7 @@ from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.folder import PLAN, PLOTS, POETICS, SEED, find_story
 from storygraph.engine.record.loading import load_settings, load_story
 from storygraph.engine.record.locks import sole_writer
+from storygraph.engine.record.story import Story
 from storygraph.engine.writing.admitting import Outcome
 from storygraph.engine.writing.running import RunOutcome, likely_calls, write_chapters
 from storygraph.engine.writing.write_next import write_next_with
@@ -38,6 +39,20 @@ class BookOutcome:
     compiled: Compiled | None = None
 
 
+def stages_left(folder: Path, story: Story) -> list[Stage]:
+    """What the author has written counts as made. A seed needs no plots, and an outlined book nothing more."""
+    if story.plan.arcs:
+        return []
+    has = {file: bool(papers.paper_text(folder, file)) for file in (POETICS, PLOTS, SEED)}
+    is_made = {
+        "poetics": has[POETICS],
+        "plots": has[PLOTS] or has[SEED],
+        "seed": has[SEED],
+        "bible": papers.is_bible_built(folder),
+    }
+    return [stage for stage in STAGES if not is_made.get(stage)]
+
+
 class Book:
     """A story's folder, with the models that work on it. The limits in `terms` hold for all of its calls together.
 
@@ -49,17 +64,7 @@ class Book:
         self._models = Models(self.folder, load_settings(self.folder), model, terms)
 
     def stages_left(self) -> list[Stage]:
-        """What the author has written counts as made. A seed needs no plots, and an outlined book nothing more."""
-        if load_story(current_files(self.folder)).plan.arcs:
-            return []
-        has = {file: bool(papers.paper_text(self.folder, file)) for file in (POETICS, PLOTS, SEED)}
-        is_made = {
-            "poetics": has[POETICS],
-            "plots": has[PLOTS] or has[SEED],
-            "seed": has[SEED],
-            "bible": papers.is_bible_built(self.folder),
-        }
-        return [stage for stage in STAGES if not is_made.get(stage)]
+        return stages_left(self.folder, load_story(current_files(self.folder)))
 
     def require_ready(self) -> None:
         """Raises, before anything is paid for, whatever would stop the stages that are left."""

@@ -95,6 +95,13 @@ def chosen_plot(folder: Path, number: int | None = None) -> Chosen:
     return Chosen(number, f"{plots[number][3]}\n{plots[number][4]}".strip())
 
 
+def plots_in(folder: Path) -> tuple[list[tuple[int, str, str]], str]:
+    """Each plot's number, title and text; and what follows the last, which is their weighing."""
+    text = papers.without_comments(read_text(folder, PLOTS))
+    found = list(_PLOT.finditer(text))
+    return [(int(plot[2]), plot[3].strip(), plot[4]) for plot in found], text[found[-1].end() if found else 0 :]
+
+
 def _meant(typed: str, plots: dict[int, re.Match[str]]) -> list[int]:
     titled = [number for number, plot in plots.items() if typed and typed.casefold() == plot[3].strip().casefold()]
     for plot in plots.values():

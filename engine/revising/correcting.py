@@ -71,13 +71,13 @@ def correct(
         raise BadInput(f"Nothing was changed, since this would break the story. {error}") from None
     if current_files(graph.folder) != graph.files:
         raise StoryBusy("The story was edited meanwhile, so nothing was changed. Run the command again.")
-    commit(graph.folder, what, {file: _as_saved(text, read_bytes(graph.folder, file)) for file, text in texts.items()})
+    commit(graph.folder, what, {file: as_saved(text, read_bytes(graph.folder, file)) for file, text in texts.items()})
     yield from refresh_notes(graph.folder)
     new = [finding for finding in found if (finding.id, finding.severity) not in ids and identity(finding) not in known]
     return Corrected(what, tuple(texts), notes, new)
 
 
-def _as_saved(text: str, old: bytes | None) -> bytes:
+def as_saved(text: str, old: bytes | None) -> bytes:
     """With the line ends and the byte order mark that the author's editor gave the file."""
     old = old or b""
     data = (text.replace("\n", "\r\n") if b"\r\n" in old else text).encode()

@@ -86,13 +86,35 @@ def drop_fact(folder: Path, typed: str, words: Sequence[str], quote: str | None 
         story, scene = graph.story, _scene(graph.story, typed)
         file, old = _sheet(story, scene)
         gone = _chosen(story, old.facts, words, quote, f"`storygraph fact list {scene.id if scene else 'bible'}`")
-        new = old.model_copy(update={"facts": tuple(fact for fact in old.facts if fact not in gone)})
-        if isinstance(new, SceneFacts):
-            # From here on `dropped` bars them, so that deleting a line there lifts the bar.
-            new = with_marks(new, stamped(new) - set(map(mark, gone)))
-            new = new.model_copy(update={"dropped": tuple(dict.fromkeys((*new.dropped, *gone)))})
         what = f"drop from {_named(scene)}: {'; '.join(dict.fromkeys(_says(fact, story) for fact in gone))}"
+        return (yield from correct(graph, what, texts_of(graph, {file: _without(old, gone)})))
+
+
+def change_fact(folder: Path, typed: str, number: int, words: Sequence[str]) -> Work[Corrected]:
+    """Put the fact of `words` in the place of the one with this number, on the same quote, as one change."""
+    with sole_writer(folder):
+        graph = open_graph(folder)
+        story, scene = graph.story, _scene(graph.story, typed)
+        file, old = _sheet(story, scene)
+        [was] = _chosen(story, old.facts, [str(number)], None, "`storygraph fact list`")
+        fact = typed_fact(story, words, was.quote)
+        if fact == relinked(was, story.cast.ids):
+            raise BadInput("The fact says that already.")
+        facts = (*old.facts[: number - 1], fact, *old.facts[number:])
+        new = _without(old, [was]).model_copy(update={"facts": facts})
+        if scene and isinstance(new, SceneFacts):
+            new = _with_fact(new, fact, Page(scene.prose), story.cast.ids)
+        what = f"correct in {_named(scene)}: {_says(fact, story)}"
         return (yield from correct(graph, what, texts_of(graph, {file: new})))
+
+
+def _without(sheet: Bible | SceneFacts, gone: list[Fact]) -> Bible | SceneFacts:
+    new = sheet.model_copy(update={"facts": tuple(fact for fact in sheet.facts if fact not in gone)})
+    if isinstance(new, SceneFacts):
+        # From here on `dropped` bars them, so that deleting a line there lifts the bar.
+        new = with_marks(new, stamped(new) - set(map(mark, gone)))
+        new = new.model_copy(update={"dropped": tuple(dict.fromkeys((*new.dropped, *gone)))})
+    return new
 
 
 def usage(verb: Verb) -> list[str]:

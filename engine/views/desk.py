@@ -8,12 +8,14 @@ from threading import RLock
 from typing import Any, TypeVar
 
 from storygraph.engine.continuity.rulebook import RULES
+from storygraph.engine.errors import BadInput
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.record.folder import digest
 
 T = TypeVar("T")
 
 _RECORD = ("", "manuscript", "facts", RULES)
+_ENDINGS = (".md", ".yaml", ".toml", ".json", ".cypher")
 _MOST_KEPT = 256
 
 
@@ -54,6 +56,7 @@ class Desk:
             stamp = self.stamp()
             if self._sight is None or self._sight.stamp != stamp:
                 self._sight = None
+                require_within(self.folder)
                 self._sight = Sight(open_graph(self.folder), stamp)
             yield self._sight
 
@@ -71,3 +74,21 @@ def stamp_of(folder: Path, parts: Iterable[str]) -> str:
                     stat = entry.stat()
                     marks.append(f"{part}/{entry.name} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}")
     return digest(os.fsencode("\n".join(sorted(marks))))
+
+
+def require_within(folder: Path, *files: str) -> None:
+    """A story may come from someone else, with a link that would put a key or a private file on the page.
+
+    Looks at `files`, or else at every file that may be shown.
+    """
+    linked = list(files)
+    for part in () if files else (*_RECORD, "drafts", "manual"):
+        linked.append(part)
+        with suppress(OSError), os.scandir(folder / part) as entries:
+            links = (entry.name for entry in entries if entry.is_symlink() and entry.name[0] not in ".~#")
+            linked += (Path(part, name).as_posix() for name in links if name.lower().endswith(_ENDINGS))
+    root = os.path.realpath(folder)
+    for file in linked:
+        target = Path(os.path.realpath(folder / file))
+        if not target.is_relative_to(root) or any(name[0] == "." for name in target.relative_to(root).parts):
+            raise BadInput("this is a link that leads out of the story, and the studio shows nothing there", file)

@@ -17,6 +17,54 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** As `fill`, and the focus goes to the control of the same name, or else stays within the element. */
+export function refill(element, ...children) {
+  const held = element.contains(document.activeElement) ? document.activeElement : null;
+  const named = (control) => `${control.tagName} ${control.ariaLabel ?? control.textContent}`;
+  fill(element, ...children);
+  if (held && held !== document.activeElement) {
+    const twin = held.isConnected ? held : [...element.querySelectorAll("a, button, summary")].find((one) => named(one) === named(held));
+    focus(twin && !twin.disabled ? twin : element);
+  }
+  return element;
+}
+
+export function focus(element) {
+  if (element.tabIndex < 0) element.tabIndex = -1;
+  element.focus({ preventScroll: true });
+}
+
+/** A function that calls `draw` only with what differs from the last time, so that nothing moves under the hand. */
+export function whenChanged(draw) {
+  let last;
+  return (...given) => {
+    const now = JSON.stringify(given);
+    if (now !== last) draw(...given);
+    last = now;
+  };
+}
+
+/** A handler that cannot run twice at once, and shows a refusal in `outlet`. */
+export function attempt(outlet, action) {
+  let busy = false;
+  return async (event) => {
+    event?.preventDefault();
+    if (busy) return;
+    const control = event?.submitter ?? event?.currentTarget;
+    busy = true;
+    control?.setAttribute("aria-busy", "true");
+    fill(outlet);
+    try {
+      await action();
+    } catch (error) {
+      if (!error.kind) console.error(error);
+      fill(outlet, problem(error)).scrollIntoView({ block: "nearest" });
+    }
+    busy = false;
+    control?.removeAttribute("aria-busy");
+  };
+}
+
 export function counted(count, noun, plural = `${noun}s`) {
   return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 }
@@ -32,7 +80,7 @@ export function problem(error) {
     error.excerpt?.length > 0 &&
       h("pre.excerpt", error.excerpt.map(([number, text]) =>
         h(number === error.line ? "mark" : "span", `${String(number).padStart(4)}  ${text}\n`))),
-    h("p.faint", "Mend the file in your editor and save it. This page will follow."),
+    error.excerpt?.length > 0 && h("p.faint", "Once the file is mended and saved, this page follows."),
   );
 }
 

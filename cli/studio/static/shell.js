@@ -96,6 +96,9 @@ async function pulse() {
   const now = await get("pulse").catch(() => null);
   document.getElementById("adrift").hidden = now !== null;
   if (now === null || current.opening) return;
+  // Another story is being served at this address.
+  if (story !== null && now.story !== story.story) return location.reload();
+  document.documentElement.dataset.story = now.story;
   const changed = story !== null && now.stamp !== story.stamp;
   story = now;
   document.getElementById("title").textContent = now.title;
