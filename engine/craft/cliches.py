@@ -19,9 +19,11 @@ class WordLists:
     cliches: str = ""
     tics: str = ""
     common: str = ""
+    details: str = ""
     tense: dict[str, str] = field(default_factory=dict)
     person: dict[str, str] = field(default_factory=dict)
     poetics: dict[str, str] = field(default_factory=dict)
+    marks: dict[str, str] = field(default_factory=dict)
 
 
 @cache

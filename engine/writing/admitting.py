@@ -5,6 +5,7 @@ from pathlib import Path
 
 from storygraph.engine.brief.world import world_at
 from storygraph.engine.continuity.findings import Finding, errors_in
+from storygraph.engine.craft.guard import Context
 from storygraph.engine.craft.learning import learn
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Step, Work
@@ -21,6 +22,7 @@ from storygraph.engine.record.marks import mark
 from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.slots import Slot
 from storygraph.engine.record.story import Story, prose_digest
+from storygraph.engine.writing.appraisal import Appraisal, appraise, context_for, critique_file, critique_text, tell_of
 from storygraph.engine.writing.drafts import Draft, Run
 from storygraph.engine.writing.reading_ahead import early_reading
 from storygraph.engine.writing.replacing import carried_over, displaced, with_setting
@@ -45,6 +47,7 @@ class Outcome:
     calls: int
     findings: list[Finding]  # those that this scene brought
     unit: str = "words"  # of `words`
+    appraisal: Appraisal | None = None  # of a scene that is saved
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def try_draft(draft: Draft, run: Run, reader: Reader, models: Models) -> Work[Tr
         early = yield from early_reading(run, prose, graph.story)
         sheet = yield from read_scene(world_at(graph, slot, old.entities), scene, prose, old, reader, models, early)
         if draft.sheet() in (None, old):
-            sheet = sheet if run.edited else _with_flags(sheet, prose, graph)
+            sheet = sheet if run.edited else with_flags(sheet, prose, graph)
             sheet = with_setting(sheet, slot) if slot.written else sheet
             draft.save_sheet(sheet, read_text(draft.folder, facts_file(scene)))
     yield Step("trial", "checking the story with this scene in it")
@@ -107,13 +110,24 @@ def admit(draft: Draft, run: Run, tried: Tried, models: Models, export: bool = T
         yield Notice(f"{cut.file} held facts that this prose does not show. That version is now {copy}.")
     if slot.written:
         files |= yield from displaced(graph, slot, run, tried.sheet)
+    appraisal = appraise(graph.story, slot.scene.id, tried.prose, context_of_draft(draft, run, tried), run.critique)
+    if run.critique:
+        files[critique_file(slot.scene.id)] = critique_text(appraisal, graph.story, slot.scene.id)
+    yield from tell_of(appraisal, graph.story, slot.scene.id)
     yield Step("commit", slot.file)
     commit(graph.folder, f"{'rewrite' if slot.written else 'write'} {slot.place} {slot.scene.id}", files)
     run.saved, run.early = True, None
     run.save(draft.folder)
     if export:
         yield from refresh_notes(graph.folder)
-    return _outcome(draft, tried, models, saved=True)
+    return replace(_outcome(draft, tried, models, saved=True), appraisal=appraisal)
+
+
+def context_of_draft(draft: Draft, run: Run, tried: Tried) -> Context:
+    """Only a model's first draft was asked for at a length."""
+    story, planned = tried.graph.story, draft.slot.scene
+    usual = story.settings.writing.words if run.writer and not run.edited and not draft.slot.written else None
+    return context_for(draft.folder, story, planned.id, tried.prose, planned.words or usual)
 
 
 def turn_away(draft: Draft, run: Run, tried: Tried, models: Models) -> Outcome:
@@ -169,7 +183,7 @@ def _require_room(graph: StoryGraph, draft: Draft, prose: str) -> None:
             raise BadInput(f"{scene.file} already has this draft's id or its numbers. Rename one of them", draft.file)
 
 
-def _with_flags(sheet: SceneFacts, prose: str, graph: StoryGraph) -> SceneFacts:
+def with_flags(sheet: SceneFacts, prose: str, graph: StoryGraph) -> SceneFacts:
     flags = (doubt for doubt in flagged(prose, graph.story) if mark(doubt) not in stamped(sheet))
     return amended(sheet, doubts=tuple(dict.fromkeys((*sheet.doubts, *flags))))
 
@@ -182,13 +196,14 @@ def _attribution(draft: Draft, run: Run, sheet: SceneFacts) -> str:
         else "handed in by the author",
         run.writer and run.edited and "edited by the author",
         run.rounds and f"repaired in {run.rounds} round{'s' * (run.rounds > 1)}",
+        run.critique and run.critique.made and f"patched by {run.critique.by} as critic",
         f"facts read by {reader}",
     ]
     return attributed(draft.folder, draft.slot.place, draft.slot.scene.id, "; ".join(part for part in parts if part))
 
 
-def attributed(folder: Path, place: str, scene: str, work: str) -> str:
+def attributed(folder: Path, place: str, scene: str, work: str, so_far: str | None = None) -> str:
     """ATTRIBUTION.md with one more line about a scene."""
-    text = read_text(folder, ATTRIBUTION).rstrip() or "# Attribution"
+    text = (so_far or read_text(folder, ATTRIBUTION)).rstrip() or "# Attribution"
     heading = "" if _SCENES_HEADING in text else f"\n\n{_SCENES_HEADING}\n"
     return f"{text}{heading}\n- {place} `{scene}`: {work}.\n"

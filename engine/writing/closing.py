@@ -1,4 +1,4 @@
-"""Closing a chapter: its review, the revisions that it asks for, its summaries, and the feedback.
+"""Closing a chapter: its review, the revisions that it asks for, its summaries, the polish, and the feedback.
 
 How far that has come is kept under `versions/runs/` from before the chapter's first scene, so a run that stops at any
 point still owes the review, and does not buy it twice.
@@ -21,14 +21,15 @@ from storygraph.engine.record.changes import changes_made, commit
 from storygraph.engine.record.folder import ATTRIBUTION, facts_file, read_bytes, text_of
 from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.reviews import scenes_of
-from storygraph.engine.record.story import Scene, Story, prose_digest
+from storygraph.engine.record.story import Story, prose_digest
 from storygraph.engine.saving import write_bytes
 from storygraph.engine.writing.admitting import attributed
 from storygraph.engine.writing.chapter_review import MOST_REVISED, ask_for_review, chapter_length, record_review
 from storygraph.engine.writing.drafting import Desk
-from storygraph.engine.writing.drafts import RUNS, load_run
+from storygraph.engine.writing.drafts import RUNS, is_a_models, note_patch
 from storygraph.engine.writing.feedback import heed_feedback
 from storygraph.engine.writing.patching import patched
+from storygraph.engine.writing.polishing import polish_chapter
 from storygraph.engine.writing.sheets import sheet_text
 from storygraph.engine.writing.tidying import tidy
 from storygraph.engine.writing.trial import new_findings
@@ -46,6 +47,7 @@ class Closing(BaseModel, defer_build=True):
     reviewed: dict[str, str] = {}  # each scene, with the digest of the prose that the review saw
     settled: dict[str, str] = {}  # each scene whose revision was tried, and why it was not made; empty if it was
     recorded: bool = False
+    polished: bool = False
 
     def path(self, folder: Path) -> Path:
         return folder / RUNS / f"{_PREFIX}{self.chapter}.json"
@@ -107,6 +109,11 @@ def close_chapter(chapter: int, desk: Desk) -> Work[ChapterWritten]:
         record_review(graph, chapter, review, closing.by, mended, left)
         closing.recorded = True
         closing.save(folder)
+    if not closing.polished:
+        yield from polish_chapter(chapter, models, desk.preset or models.preset)
+        closing.polished = True
+        closing.save(folder)
+    graph = open_graph(folder)
     yield from heed_feedback(graph.story, models)
     closing.path(folder).unlink(missing_ok=True)
     revised = tuple(key for key, why_not in closing.settled.items() if not why_not)
@@ -129,7 +136,7 @@ def _revise(key: str, revisions: list[Revision], closing: Closing, desk: Desk) -
     scene = graph.story.scenes.get(key)
     if not scene or prose_digest(scene.prose) != closing.reviewed[key]:
         return "it has changed since the review"
-    if not _is_a_models(folder, scene):
+    if not is_a_models(folder, scene):
         return "you have written or edited it, so the fault is only noted"
     if sum(len(one.old) for one in revisions) * 2 > len(scene.prose):
         return "the patch would replace most of it"
@@ -154,10 +161,6 @@ def _revise(key: str, revisions: list[Revision], closing: Closing, desk: Desk) -
     if errors:
         return f"the patch would bring an error ({errors[0].message.rstrip('.')})"
     credit = attributed(folder, scene.place, key, f"patched by {closing.by} in the chapter's review")
+    note_patch(folder, scene, prose)
     commit(folder, f"revise {scene.place} {key}", {**files, ATTRIBUTION: credit})
     return ""
-
-
-def _is_a_models(folder: Path, scene: Scene) -> bool:
-    run = load_run(folder, scene.id)
-    return bool(run and run.writer and not run.edited and run.prose == prose_digest(scene.prose))

@@ -1,4 +1,4 @@
-"""From a brief to a scene that is saved or turned away: draft, read, trial, repair, commit."""
+"""From a brief to a scene that is saved or turned away: draft, read, trial, repair, critic, commit."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,10 +15,11 @@ from storygraph.engine.record.slots import Slot
 from storygraph.engine.record.story import Story, prose_digest
 from storygraph.engine.writing.admitting import Outcome, Tried, admit, try_draft, turn_away
 from storygraph.engine.writing.brainstorming import brainstorm, keep_approach
+from storygraph.engine.writing.critic import criticise
 from storygraph.engine.writing.drafts import Draft, Run
 from storygraph.engine.writing.repair import repair
 from storygraph.engine.writing.tidying import is_refusal, tidy
-from storygraph.schema.settings import Reader
+from storygraph.schema.settings import Preset, Reader
 
 ROUNDS_FOR_AN_ERROR = 2
 
@@ -39,6 +40,7 @@ class Desk:
     mends_warnings: bool = True
     drafted_ahead: bool = False  # by `fast`, so a draft that is there is no news
     exports: bool = True  # structural/, after each scene
+    preset: Preset | None = None  # in place of the models'
 
 
 def carry_on(graph: StoryGraph, draft: Draft, run: Run, desk: Desk) -> Work[Outcome]:
@@ -68,7 +70,7 @@ def _draft(graph: StoryGraph, draft: Draft, run: Run, desk: Desk) -> Work[None]:
 
 def begin_draft(draft: Draft, run: Run) -> None:
     run.prose, run.edited, run.blocked, run.sound = None, False, False, None
-    run.blind, run.bridge, run.early = False, None, None
+    run.blind, run.bridge, run.early, run.critique = False, None, None, None
     run.save(draft.folder)
 
 
@@ -110,7 +112,10 @@ def _see_through(draft: Draft, run: Run, desk: Desk) -> Work[Outcome]:
         if desk.spares_others:
             tried = replace(tried, findings=[finding for finding in found if finding.scene == draft.slot.scene.id])
         if not tried.errors and (run.rounds or run.blocked or try_out or not (tried.findings and desk.mends_warnings)):
-            return (yield from admit(draft, run, replace(tried, findings=found), models, desk.exports))
+            tried = replace(tried, findings=found)
+            if (yield from criticise(draft, run, tried, models, reader, desk.preset or models.preset)):
+                continue
+            return (yield from admit(draft, run, tried, models, desk.exports))
         if run.blocked:
             yield Notice("That draft still has its error, so the scene is drafted afresh.")
             run.attempt, run.rounds = run.attempt + 1, 0

@@ -13,8 +13,9 @@ from storygraph.engine.record.documents import read_yaml
 from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import free_name, read_bytes, read_text
 from storygraph.engine.record.slots import Slot
-from storygraph.engine.record.story import prose_digest
+from storygraph.engine.record.story import Scene, prose_digest
 from storygraph.engine.saving import write_bytes
+from storygraph.schema.critic import Critique
 from storygraph.schema.facts import SceneFacts
 from storygraph.schema.replies import Reading
 
@@ -53,6 +54,8 @@ class Run(BaseModel, defer_build=True):
     blind: bool = False  # drafted before the scene ahead of it had any prose
     bridge: str | None = None  # what was put in front of a blind draft
     early: EarlyReading | None = None
+    critique: Critique | None = None
+    patched: tuple[str, ...] = ()  # digests of the saved scene after a review's or a polisher's patches
 
     @property
     def take(self) -> str:
@@ -67,6 +70,20 @@ def load_run(folder: Path, name: str) -> Run | None:
         return Run.model_validate_json(read_bytes(folder, f"{RUNS}/{name}.json") or b"")
     except ValidationError:
         return None
+
+
+def is_a_models(folder: Path, scene: Scene) -> bool:
+    """Whether a model that can be called drafted it, and no word of it is the author's."""
+    if not (run := load_run(folder, scene.id)) or not run.writer or run.writer.startswith(AGENT):
+        return False
+    return not run.edited and prose_digest(scene.prose) in (run.prose, *run.patched)
+
+
+def note_patch(folder: Path, scene: Scene, prose: str) -> None:
+    """Before a model's patch of `scene` is saved, so that `prose` does not pass for the author's edit."""
+    if is_a_models(folder, scene) and (run := load_run(folder, scene.id)):
+        run.patched = (*run.patched, prose_digest(prose))
+        run.save(folder)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,9 @@ from storygraph.engine.record.loading import load_story
 from storygraph.engine.record.slots import next_planned
 from storygraph.engine.record.story import Story
 from storygraph.engine.writing.closing import owed_reviews
+from storygraph.engine.writing.critic import has_critic
 from storygraph.engine.writing.drafts import load_run
+from storygraph.engine.writing.polishing import has_polisher
 from storygraph.schema.settings import Preset, Reader, Role
 
 _ROLES: dict[str, Role] = {
@@ -21,6 +23,7 @@ _ROLES: dict[str, Role] = {
     "bridge": "writer",
     "read": "reader",
     "review": "critic",
+    "polish": "critic",
 }
 
 
@@ -31,6 +34,7 @@ class LikelyCalls:
     last: int  # the chapter after which the run stops
     scenes: int
     by_purpose: dict[str, int]
+    criticised: bool = False  # a scene may score low enough for the critic
 
     @property
     def total(self) -> int:
@@ -43,9 +47,10 @@ class LikelyCalls:
     @property
     def sentence(self) -> str:
         parts = ", ".join(f"{count:,} to {purpose}" for purpose, count in self.by_purpose.items())
+        critic = " So does the critic, by one or two calls for a scene that scores low." * self.criticised
         return (
             f"Up to the end of chapter {self.last}: {self.scenes:,} scene{'s' * (self.scenes != 1)}, and about "
-            f"{self.total:,} model call{'s' * (self.total != 1)} ({parts}). Repairs and revisions add to that."
+            f"{self.total:,} model call{'s' * (self.total != 1)} ({parts}). Repairs and revisions add to that.{critic}"
         )
 
 
@@ -84,7 +89,10 @@ def likely_calls(
         "read": (scenes - sum(run.early is not None for run in drafted)) * (reader == "model"),
         "review": (chapters + sum(chapter <= last for chapter in owed)) * is_reviewed(models, preset),
     }
-    return LikelyCalls(last, scenes, {purpose: count for purpose, count in calls.items() if count})
+    # Under `budget` it takes a slip to call the polisher. Its second call is the comparison of its changes.
+    calls["polish"] = 2 * calls["review"] * (preset == "default" and has_polisher(models, preset))
+    criticised = bool(scenes) and has_critic(models, preset)
+    return LikelyCalls(last, scenes, {purpose: count for purpose, count in calls.items() if count}, criticised)
 
 
 def is_reviewed(models: Models, preset: Preset) -> bool:

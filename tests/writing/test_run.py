@@ -15,7 +15,7 @@ SALE = {"id": "sale", "kind": "thread", "name": "Who will buy the mill"}
 
 def test_a_chapter_costs_two_calls_a_scene_and_one_review_as_was_said(tmp_path, server):
     events = []
-    outcome = go(planned_book(tmp_path, 2, 2), events, one=True)
+    outcome = go(planned_book(tmp_path, 2, 2, "[writing]\npolisher = false\n"), events, one=True)
     assert server.kinds() == [*SCENE, *SCENE, "review"]
     assert "about 5 model calls" in events[0].text
     assert (outcome.stopped, outcome.calls, written(tmp_path)) == ("reached", 5, ["s1-1", "s1-2"])
