@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from statistics import fmean, pstdev
+from math import sqrt
+from statistics import fmean
 
 from storygraph.engine.craft.faults import ending_of
 from storygraph.engine.craft.feeling import rising, tension_in
@@ -15,7 +16,7 @@ from storygraph.engine.length import length_of
 
 SENSES = ("sight", "sound", "touch", "smell", "taste")
 
-_NAME = re.compile(r"(?<=[a-z,]\s)[A-Z][a-z]")
+_NAME = re.compile(r"[A-Z](?<=[a-z,]\s.)[a-z]")
 _KOREAN_SUBJECT = re.compile(r"(.{2,4}?)(?:[은는이가]|에게|께서)")
 _CLOSE = 25  # the fewest words that count as the ending, where the last paragraph is shorter
 _LONGEST_CLOSE = 120
@@ -58,7 +59,7 @@ def rhythm(text: Text) -> Measure | Unmeasured:
         if size_of(text) > 100 * len(lengths):
             return Measure(0, "the text runs on with hardly a full stop")
         return Unmeasured("it needs four sentences")
-    spread = pstdev(lengths) / fmean(lengths)
+    spread = sqrt(max(fmean([n * n for n in lengths]) / fmean(lengths) ** 2 - 1, 0))
     endings = [ending_of(sentence, text.language) for sentence in text.sentences]
     changes = fmean(before != after for before, after in pairwise(endings))
     return blend(

@@ -19,18 +19,23 @@ NO_FAULT = Measure(0)
 
 _EARSHOT = 1_000  # words within which a reader hears a phrase come again
 _WINDOW = 20  # sentences whose shapes are heard together
+_MARKS = re.compile("[,;:—?!]|--")
 _SIMILE = {
-    "en": re.compile(
-        r"\b(?:[Aa]s \w+ as (?:an? |the )?(?!he|she|i|we|they|you|it|if|to|possible|ever)[a-z]+|[Ll]ike an? )"
-    ),
-    "ko": re.compile(r"처럼|듯이?\s|듯[했한]|마치\s|것 ?만? ?같|같[은이]\s|격이"),
+    "en": re.compile(r" like an? "),
+    "ko": re.compile(r"처럼|듯이?\s|듯[했한]|마치\s|것 ?만? ?같|같[은이았]"),
+}
+_USUAL_SIMILES = {"en": 0.8, "ko": 2.2}  # for a hundred words
+# The frames in which a language keeps its ready-made comparisons. What fills one is more often worn than not.
+_READY_MADE = {
+    "en": re.compile(r" as (?!soon|much|long|far|well|many|often)[a-z]+ as (?:an? \w+|[a-z]+(?=[.,;!]))"),
+    "ko": re.compile(r" (?:격|신세)이?[었였]?다|[^것듯] 같았다"),
 }
 
 
-def gravity(value: float, usual: float, grave: float) -> float:
-    """Slight up to what good prose has, and steep from there. It is never level, so more of a fault is always worse."""
+def gravity(value: float, usual: float, grave: float, slight: float = 0.06) -> float:
+    """`slight` at what good prose may have, and steep from there. It is never level, so more is always worse."""
     excess = max(value - usual, 0) / (grave - usual)
-    return 0.06 * min(value / usual, 1) + 0.94 * (excess * 0.8 if excess < 1 else 1 - 0.2 / excess)
+    return slight * min(value / usual, 1) + (1 - slight) * (excess * 0.8 if excess < 1 else 1 - 0.2 / excess)
 
 
 def looping(text: Text) -> Measure:
@@ -75,7 +80,7 @@ def _signs(sentences: Sequence[Sentence], language: str) -> list[Measure]:
     lengths = [len(sentence.words) for sentence in sentences]
     # A few sentences are alike by chance.
     sure = ramp(len(sentences), 2, 12)
-    change = fmean(abs(a - b) / (a + b) for a, b in pairwise(lengths))
+    change = fmean([abs(a - b) / (a + b) for a, b in pairwise(lengths)])
     signs = [
         Measure(gravity(max(0.45 - change, 0), 0.22, 0.33), f"the sentences are all near {fmean(lengths):.0f} words")
     ]
@@ -105,7 +110,7 @@ def ending_of(sentence: Sentence, language: str) -> str:
 
 def _frame(sentence: Sentence) -> str:
     """Its inner punctuation and its closing mark, and roughly its length."""
-    marks = re.sub(r"[^,;:—?!]", "", sentence.text.replace("--", "—"))
+    marks = "".join(_MARKS.findall(sentence.text))
     return f"{marks} {len(sentence.words) // 16}"
 
 
@@ -133,22 +138,26 @@ def staleness(tally: Tally, own: Guard) -> Measure:
         count += max(listed[at], min(worn, 2))
         if worn and not listed[at]:
             examples.append(_opening(" ".join(sentence.text.split())))
-    similes = len(_SIMILE[text.language].findall(text.prose))
-    # One or two in a short passage are no habit.
-    rate = 100 * (count + 0.3 * similes) / (tally.size + 150)
+    ready_made = len(_READY_MADE[text.language].findall(text.prose))
+    # One in a short passage is no habit.
+    rate = 100 * (count + 0.5 * ready_made) / (tally.size + 150)
     shown = ", ".join(f"“{example}”" for example in list(dict.fromkeys(examples))[:3])
-    cause = f"worn phrases ({count:.0f}) and similes ({similes}) crowd it" + (f": {shown}" if shown else "")
-    return Measure(gravity(rate, 0.45, 1.2), cause)
+    worn_out = Measure(gravity(rate, 0.2, 0.8, 0.1), f"its phrases are worn: {shown or 'ready-made comparisons'}")
+    similes, usual = len(_SIMILE[text.language].findall(text.prose)), _USUAL_SIMILES[text.language]
+    crowd = gravity(100 * similes / (tally.size + 150), usual, 2.2 * usual, 0.04)
+    cause = worn_out.cause if worn_out.value >= crowd else f"it leans on similes, and has {similes}"
+    return Measure(1 - (1 - worn_out.value) * (1 - crowd), cause)
 
 
 def gushing(tally: Tally) -> Measure:
-    """Emotion words for a hundred words. Other words of strong feeling, and intensifiers, count for less."""
+    """Emotion words for a hundred words. Faint ones, other words of strong feeling and intensifiers count for less."""
     kinds = tally.kinds
-    rate = 100 * (kinds["named"] + 0.35 * kinds["charged"] + 0.5 * kinds["intensifier"]) / (tally.size + 50)
+    words = kinds["named"] - 0.7 * kinds["faint"] + 0.3 * kinds["charged"] + 0.5 * kinds["intensifier"]
+    rate = 100 * words / (tally.size + 50)
     named = Counter(cue.entry for found in tally.cues for cue in found if cue.kind in ("named", "charged"))
     shown = ", ".join(entry for entry, _ in named.most_common(4))
-    usual, grave = (3.2, 6.5) if tally.text.language == "en" else (2.2, 5)
-    return Measure(gravity(rate, usual, grave), f"feelings are named {rate:.1f} times in a hundred words: {shown}")
+    usual, grave = (2.4, 4.8) if tally.text.language == "en" else (2, 4.2)
+    return Measure(gravity(rate, usual, grave, 0.1), f"feelings are named {rate:.1f} times in a hundred words: {shown}")
 
 
 def _opening(sentence: str) -> str:

@@ -1,4 +1,4 @@
-"""The forms in which a word of a lexicon may stand in a sentence. Rules do this: an analyser is too slow and too big."""
+"""The forms in which a word of a lexicon may stand in a sentence. By rule, as an analyser is too slow."""
 
 import re
 import unicodedata

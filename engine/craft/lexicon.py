@@ -20,6 +20,7 @@ LANGUAGES = ("en", "ko")
 _REACH = 3
 # VADER rates a word from -4 to 4. From here on it is a word of strong feeling.
 _CHARGED = 2.0
+_ABSTRACT = re.compile(r"\w{3}(?:tion|sion|ness|ment|ity|ities|ance|ence|ism|ship|hood|ical|ive)s?$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +39,10 @@ _Phrase = tuple[Cue, tuple[frozenset[str], ...]]  # with what each of its later 
 
 @dataclass(frozen=True, slots=True)
 class _Word:
-    entries: frozenset[str]  # the dictionary forms that it may be
+    entries: tuple[str, ...]  # the dictionary forms that it may be
     cues: tuple[Cue, ...]
-    opens: tuple[_Phrase, ...]
+    kinds: frozenset[str]
+    opens: dict[str, list[_Phrase]]  # the phrases that it may begin, by their second words
 
 
 class Lexicon:
@@ -65,16 +67,16 @@ class Lexicon:
         known = list(map(self._word, words))
         found = [cue for word in known for cue in word.cues]
         for at, word in enumerate(known):
-            if word.opens:
-                near = frozenset().union(*(later.entries for later in known[at + 1 : at + 1 + _REACH]))
-                found += [cue for cue, rest in word.opens if not near.isdisjoint(rest[0]) and _follow(known, at, rest)]
+            if opens := word.opens:
+                for later in known[at + 1 : at + 1 + _REACH]:
+                    for entry in later.entries:
+                        if entry in opens:
+                            found += [cue for cue, rest in opens[entry] if _follow(known, at, rest)]
         return found
 
-    def is_a(self, word: str, kind: str) -> bool:
-        return any(cue.kind == kind for cue in self._word(word).cues)
-
-    def is_listed(self, word: str) -> bool:
-        return bool(self._word(word).cues)
+    def count(self, words: list[str], kind: str) -> int:
+        """How many of the words are in the list of this name."""
+        return len([word for word in map(self._word, words) if kind in word.kinds])
 
     def _file(self, cue: Cue) -> None:
         first, *rest = parts = [frozenset(part.split("/")) for part in cue.entry.split()]
@@ -92,15 +94,16 @@ class Lexicon:
         entries = sorted(self._forms.get(word, ()) if english else korean_entries(word, self._forms))
         cues = [*self._plain.get(word, ()), *(cue for entry in entries for cue in self._single.get(entry, ()))]
         cues += [cue for cue, endings in self._endings if len(word) > 1 and word.endswith(endings)]
-        if english and not any(cue.emotion for cue in cues) and (valence := _vader().get(word)):
+        if english and not any(cue.emotion or cue.kind == "thing" for cue in cues) and (valence := _vader().get(word)):
             cues.append(Cue("charged", word, valence=valence, arousal=abs(valence)))
         if english and not cues and _ABSTRACT.search(word):
             cues.append(Cue("abstract", word))
-        opens = dict.fromkeys(phrase for entry in entries for phrase in self._phrases.get(entry, ()))
-        return _Word(frozenset(entries), tuple({cue.kind: cue for cue in cues}.values()), tuple(opens))
-
-
-_ABSTRACT = re.compile(r"\w{3}(?:tion|sion|ness|ment|ity|ities|ance|ence|ism|ship|hood|ical|ive)s?$")
+        opens: dict[str, list[_Phrase]] = {}
+        for cue, rest in dict.fromkeys(phrase for entry in entries for phrase in self._phrases.get(entry, ())):
+            for second in rest[0]:
+                opens.setdefault(second, []).append((cue, rest))
+        kinds = {cue.kind: cue for cue in cues}
+        return _Word(tuple(entries), tuple(kinds.values()), frozenset(kinds), opens)
 
 
 @cache
@@ -122,7 +125,7 @@ def _follow(known: list[_Word], at: int, rest: tuple[frozenset[str], ...]) -> bo
     if not rest:
         return True
     return any(
-        not known[later].entries.isdisjoint(rest[0]) and _follow(known, later, rest[1:])
+        not rest[0].isdisjoint(known[later].entries) and _follow(known, later, rest[1:])
         for later in range(at + 1, min(at + 1 + _REACH, len(known)))
     )
 

@@ -90,8 +90,8 @@ def score_text(
     )
 
 
-def score_scene(story: Story, scene_id: str, prose: str | None = None) -> Score:
-    """Against its plan, in which the tension runs from the scene before to its own. `prose` stands in for the scene's."""
+def score_scene(story: Story, scene_id: str, prose: str | None = None, target: int | None = None) -> Score:
+    """The planned tension runs from that of the scene before to its own. `prose` stands in for what is written."""
     prose = story.scenes[scene_id].prose if prose is None else prose
     before: PlannedScene | None = None
     for chapter in sorted(story.plan.chapters, key=lambda chapter: chapter.number):
@@ -99,14 +99,14 @@ def score_scene(story: Story, scene_id: str, prose: str | None = None) -> Score:
             if scene.id == scene_id:
                 ends = ((0, before and before.tension), (len(prose), scene.tension))
                 planned = [(at, tension) for at, tension in ends if tension and scene.tension]
-                target = scene.words or story.settings.writing.words
+                target = target or scene.words or story.settings.writing.words
                 score = score_text(prose, story.settings, target=target, planned=planned, names=names_in(story))
                 return replace(score, planned_tension=scene.tension)
             before = scene
-    return score_text(prose, story.settings, names=names_in(story))
+    return score_text(prose, story.settings, target=target, names=names_in(story))
 
 
-def score_chapter(story: Story, number: int) -> Score:
+def score_chapter(story: Story, number: int, target: int | None = None) -> Score:
     """Its written scenes as one text. The planned curve passes through the middle of each."""
     scenes = [scene for scene in story.scenes.values() if scene.chapter == number]
     if not scenes:
@@ -118,8 +118,7 @@ def score_chapter(story: Story, number: int) -> Score:
         if scene.id in plans and (tension := plans[scene.id].tension):
             planned.append((len(prose) + len(scene.prose) // 2, tension))
         prose += f"{scene.prose}\n\n"
-    target = None
-    if all(scene.id in plans for scene in scenes):
+    if not target and all(scene.id in plans for scene in scenes):
         target = sum(plans[scene.id].words or story.settings.writing.words for scene in scenes)
     score = score_text(prose, story.settings, target=target, planned=planned, names=names_in(story))
     # Lines of the joined text are lines of no file.
@@ -149,10 +148,10 @@ def _why_unread(text: Text) -> str | None:
     name = language_of(text.language).name
     if text.language not in LANGUAGES:
         return f"there is no lexicon for {name}"
-    sample = text.words[:: len(text.words) // 2_000 + 1]
+    sample = text.words[:: len(text.words) // 200 + 1]
     is_own = sum(bool(_SCRIPTS[text.language].search(word)) for word in sample) > 0.6 * len(sample)
     if is_own and text.language == "en":
-        is_own = sum(lexicon("en").is_a(word, "grammar") for word in sample) > 0.06 * len(sample)
+        is_own = lexicon("en").count(sample, "grammar") > 0.06 * len(sample)
     return None if is_own else f"much of the text is not {name}"
 
 

@@ -65,7 +65,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Text:
-    """Offsets index `prose` as it was given. Headings and scene breaks belong to no paragraph. Read it, never change it."""
+    """Offsets index `prose` as it was given. Headings and scene breaks are in no paragraph. Never change it."""
 
     prose: str
     language: str  # without its region

@@ -14,7 +14,7 @@ _MOST_SPEAKERS = 6
 _SENTENCE_END = re.compile(r"[.!?…]+")
 _CAPITALISED = re.compile(r"\b(?!Mrs?\b|Dr\b|Miss\b|Sir\b|The\b|Then\b|And\b|But\b)[A-Z][a-z]+|\b(?:he|she|I)\b")
 _SUBJECT = re.compile(r"(.+?)(?:께서|[은는이가])")
-_CONTRACTED = re.compile(r"n't$|'(?:ll|re|ve|m|d)$")
+_CONTRACTED = re.compile(r"['’](?:t|ll|re|ve|m|d)\b")
 _LEVELS = (
     ("formal", re.compile(r"(?:니다|[습입합됩십겁갑옵]니까|[십읍]시[오다])$")),
     ("polite", re.compile(r"(?:요|죠)$")),
@@ -31,8 +31,9 @@ def character_voice(tally: Tally, names: Mapping[str, str]) -> Measure | Unmeasu
     speakers = sorted((said for said in lines.values() if len(said) > 1), key=len, reverse=True)
     if not speakers:
         return Unmeasured("no speaker could be followed from one line to another")
-    steadiness = _korean_levels if tally.text.language == "ko" else _english_registers
-    return blend(_distinctness(speakers[:_MOST_SPEAKERS]), steadiness(tally, lines))
+    korean = tally.text.language == "ko"
+    steadiness = _korean_levels(lines) if korean else _english_registers(tally, lines)
+    return blend(_distinctness(speakers[:_MOST_SPEAKERS], korean), steadiness)
 
 
 def lines_by_speaker(tally: Tally, names: Mapping[str, str]) -> dict[str, list[str]]:
@@ -59,7 +60,7 @@ def speech_level(sentence: str) -> str | None:
 
 def _tagged(tally: Tally, paragraph: Paragraph, names: Mapping[str, str]) -> str | None:
     told = [sentence for sentence in paragraph.sentences if sentence.narration]
-    tags = (one for one in told if any(tally.lexicon.is_a(word, "says") for word in one.narration))
+    tags = (one for one in told if tally.lexicon.count(one.narration, "says"))
     if not (tag := next(tags, told[0] if told else None)):
         return None
     if tally.text.language == "ko":
@@ -72,10 +73,10 @@ def _tagged(tally: Tally, paragraph: Paragraph, names: Mapping[str, str]) -> str
     return next((names.get(word, word) for word in tag.narration if word in names or word in capitalised), None)
 
 
-def _distinctness(speakers: list[list[str]]) -> Measure | None:
+def _distinctness(speakers: list[list[str]], korean: bool) -> Measure | None:
     if len(speakers) < 2:
         return None
-    patterns = [_pattern(said) for said in speakers]
+    patterns = [_pattern(said, korean) for said in speakers]
     gap = fmean(
         fmean(abs(a - b) / (a + b + 0.1) for a, b in zip(one, other, strict=True))
         for one, other in combinations(patterns, 2)
@@ -85,11 +86,11 @@ def _distinctness(speakers: list[list[str]]) -> Measure | None:
     )
 
 
-def _pattern(said: list[str]) -> tuple[float, ...]:
+def _pattern(said: list[str], korean: bool) -> tuple[float, ...]:
     whole = " ".join(said)
-    words = words_of(whole)
-    sentences = [one for line in said for one in _SENTENCE_END.split(line) if words_of(one)] or [""]
-    marked = sum(map(bool, map(_CONTRACTED.search, words))) + sum(speech_level(one) == "plain" for one in sentences)
+    words = whole.split()
+    sentences = [one for line in said for one in _SENTENCE_END.split(line) if len(one) > 1] or [""]
+    marked = sum(speech_level(one) == "plain" for one in sentences) if korean else len(_CONTRACTED.findall(whole))
     return (
         len(words) / len(said),
         len(words) / len(sentences),
@@ -97,7 +98,7 @@ def _pattern(said: list[str]) -> tuple[float, ...]:
     )
 
 
-def _korean_levels(tally: Tally, lines: dict[str, list[str]]) -> Measure | None:
+def _korean_levels(lines: dict[str, list[str]]) -> Measure:
     """합쇼체 and 해요체 mix freely. A speaker may talk down to one and up to another, so some change is allowed."""
     strays = total = 0
     for said in lines.values():
@@ -109,11 +110,11 @@ def _korean_levels(tally: Tally, lines: dict[str, list[str]]) -> Measure | None:
     return Measure(ramp(share, 0.5, 0.12), f"{share:.0%} of the sentences spoken slip between 존댓말 and 반말")
 
 
-def _english_registers(tally: Tally, lines: dict[str, list[str]]) -> Measure | None:
+def _english_registers(tally: Tally, lines: dict[str, list[str]]) -> Measure:
     """Slang in one line and ceremony in another. Contractions suit either."""
     strays = total = 0
     for said in lines.values():
         words = words_of(" ".join(said))
-        casual, formal = (sum(tally.lexicon.is_a(word, kind) for word in words) for kind in ("casual", "formal"))
+        casual, formal = (tally.lexicon.count(words, kind) for kind in ("casual", "formal"))
         strays, total = strays + min(casual, formal), total + len(said)
     return Measure(ramp(strays / total, 0.5, 0.05), "a speaker veers between slang and ceremony")

@@ -46,7 +46,7 @@ def read_manuscript(gathered: Gathered, encoding: str | None) -> Manuscript:
     manuscript = Manuscript(remarks=list(gathered.remarks))
     book, size, last = manuscript.book, 0, None
     for source in gathered.sources:
-        data = _bytes_of(source.path)
+        data = bytes_of(source.path)
         blocks = _blocks_of(source.path, data, encoding)
         size += (length := sum(len(block.text) for block in blocks))
         if size > MAX_TEXT_BYTES:
@@ -67,9 +67,9 @@ def read_manuscript(gathered: Gathered, encoding: str | None) -> Manuscript:
     if not book.chapters:
         raise BadInput("this is empty, and no other file holds any story", str(gathered.sources[0].path))
     for note in gathered.notes:
-        _keep(manuscript, note, _bytes_of(note.path))
+        _keep(manuscript, note, bytes_of(note.path))
     for name, path in gathered.credits.items():
-        manuscript.credits[name] = decoded(_bytes_of(path), str(path), encoding)
+        manuscript.credits[name] = decoded(bytes_of(path), str(path), encoding)
     return manuscript
 
 
@@ -84,7 +84,7 @@ def language_of(prose: str) -> str | None:
     return best if scores[best] >= 20 and scores[best] > 2 * scores[second] else None
 
 
-def _bytes_of(path: Path) -> bytes:
+def bytes_of(path: Path) -> bytes:
     limit = MAX_ARCHIVE_BYTES if path.suffix.lower() in (".docx", ".epub") else MAX_TEXT_BYTES
     if not path.is_file():
         raise BadInput("this is not a file that can be read", str(path))
