@@ -20,6 +20,7 @@ from storygraph.engine.prompts.templates import render
 
 # Less than the minute that some clients wait for any tool.
 _QUERY_SECONDS = 30
+_MOST_ROWS = 2_000
 _SCENE = "An id, or numbers such as 3.2."
 
 At = Annotated[str, Field(description=f"As this scene ends, in story time. {_SCENE} Without it, as things now stand.")]
@@ -56,7 +57,7 @@ class Looking:
         scene: Annotated[str, Field(description=_SCENE)],
         offset: Annotated[int, Field(ge=0, description="The character to begin at, in a very long scene.")] = 0,
     ) -> str:
-        """The prose of a scene in the manuscript."""
+        """The prose of a scene in the manuscript, such as one that a finding cites or that yours follows on."""
         story = open_graph(self.folder).story
         found = story.scenes[find_scene(story, scene)]
         rest = shown = found.prose[offset:]
@@ -115,8 +116,11 @@ class Looking:
     ) -> str:
         """Run read-only Cypher on the story's graph, for what the other tools do not answer. For example:
         MATCH (who:Character)-[death:DIES_IN]->(scene) RETURN who.name, scene.key, death.quote
-        Return properties rather than whole nodes, and use ORDER BY if you page. It is stopped after 30 seconds."""
-        return paged("rows", open_graph(self.folder).ask(cypher, _QUERY_SECONDS), offset)
+        Return properties rather than whole nodes, bound the length of a path, and use ORDER BY if you page.
+        It is stopped after 30 seconds. A misspelt label or property is no error: it matches nothing."""
+        rows = open_graph(self.folder).ask(cypher, _QUERY_SECONDS, _MOST_ROWS + 1)
+        cut = {"note": f"There are more rows than these {_MOST_ROWS:,}. Narrow the query."} if rows[_MOST_ROWS:] else {}
+        return paged("rows", rows[:_MOST_ROWS], offset, **cut)
 
 
 def _unchecked(graph: StoryGraph) -> dict[str, Any]:

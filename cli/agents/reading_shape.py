@@ -31,6 +31,7 @@ _MEANINGS = {
     "facts.who": _ID,
     "facts.what": _ID,
     "facts.quote": _QUOTE,
+    "literary": "Optional notes on what the scene does, for later briefs. `reading_guide` explains each field.",
     "doubts": "Where the scene contradicts an earlier one in a way that no fact captures. Seldom any.",
     "doubts.against": "The other scene's id, or `bible`.",
 }

@@ -1,7 +1,7 @@
 """The tools that bring a scene into the manuscript. Each docstring is what an agent is told of the tool."""
 
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from time import monotonic
@@ -49,7 +49,7 @@ class Writing:
 
     def reading_guide(
         self,
-        names: Annotated[str, Field(max_length=20_000, description="The people, places and things in your prose.")] = "",
+        names: Annotated[str, Field(max_length=20_000, description="Who and what your prose names.")] = "",
     ) -> str:
         """How to record the next scene's facts, with the ids of the story's people, places, objects, secrets, threads
         and events. Call it once your prose is written: it lists secrets that the brief keeps from the writer."""
@@ -112,7 +112,7 @@ class Writing:
         if not models.is_named("writer") and models.name("writer") == "local":
             raise BadInput("This story has no model and no API key. Write the scene with `brief` and `submit_draft`.")
         outcome, notes = _followed(write_next(self.folder, instruction, self.model), ctx)
-        return as_json({**vars(outcome), "notes": notes})
+        return as_json({"outcome": replace(outcome, appraisal=None), "notes": notes})
 
     def undo(self, ctx: Context[None, Any]) -> str:
         """Take back the last change to the story, whoever made it, and say which it was. A scene that was saved
@@ -132,7 +132,7 @@ def _advice(handed: HandedIn) -> str:
 
 
 def _followed(work: Work[T], ctx: Context[None, Any]) -> tuple[T, list[str]]:
-    """Runs it to its end or to the client's cancellation. Progress also keeps a client from giving up on a long call."""
+    """Runs it to its end or to the client's cancellation. Progress keeps a client from giving up on a long call."""
     notes: list[str] = []
     reports, reported, doing = count(1), monotonic(), ""
     with closing(work):

@@ -15,6 +15,8 @@ from storygraph.engine.graph.updating import constrain, update
 
 # kglite gives every node these, unasked.
 _INVENTED = ("title", "type")
+# A deadline does not bound memory, and kglite aborts the process when that runs out. This keeps it under a gigabyte.
+_MODEST_WORK = 500_000
 
 
 class EmbeddedStore:
@@ -32,10 +34,13 @@ class EmbeddedStore:
     def run(self, cypher: str, parameters: dict[str, Any]) -> list[Row]:
         return _runner(self._graph)(cypher, parameters)
 
-    def run_read_only(self, cypher: str, parameters: dict[str, Any], seconds: float = QUERY_SECONDS) -> list[Row]:
+    def run_read_only(
+        self, cypher: str, parameters: dict[str, Any], seconds: float = QUERY_SECONDS, most_rows: int | None = None
+    ) -> list[Row]:
+        limits = {"row_limit": most_rows, "max_work_units": _MODEST_WORK if most_rows else None}
         try:
             with self._graph.begin_read() as reading:
-                result = reading.cypher(cypher, params=parameters, timeout_ms=round(seconds * 1000))
+                result = reading.cypher(cypher, params=parameters, timeout_ms=round(seconds * 1000), **limits)
                 rows = [{"csv": result}] if isinstance(result, str) else result.to_list()
         except kglite.ReadOnlyError:
             raise BadInput(WOULD_WRITE) from None

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -28,6 +29,9 @@ T = TypeVar("T")
 
 _CONNECT_SECONDS = 4
 _RETRY_SECONDS = 2
+# The driver's own default, which lets a cluster elect a new leader. A lone server has none to wait for.
+_CLUSTER_RETRY_SECONDS = 30
+_ALL_AT_ONCE = -1
 _NOT_THE_QUERYS_FAULT = ("Security.Unauthorized", "Security.Credentials", "Security.Authentication", "Database.")
 
 
@@ -40,12 +44,11 @@ def driver_for(address: Address) -> neo4j.Driver:
         auth=(address.username, address.password) if address.password else None,
         connection_timeout=_CONNECT_SECONDS,
         connection_acquisition_timeout=_CONNECT_SECONDS + 1,
-        max_transaction_retry_time=_RETRY_SECONDS,
+        max_transaction_retry_time=_CLUSTER_RETRY_SECONDS if address.scheme.startswith("neo4j") else _RETRY_SECONDS,
         # A connection may have died during a model call.
         liveness_check_timeout=5,
         notifications_min_severity="OFF",
         telemetry_disabled=True,
-        fetch_size=-1,
     )
     atexit.register(driver.close)
     return driver
@@ -69,16 +72,18 @@ class Neo4jStore:
         with self._session() as session:
             return session.execute_read(_rows, cypher, parameters)
 
-    def run_read_only(self, cypher: str, parameters: dict[str, Any], seconds: float = QUERY_SECONDS) -> list[Row]:
+    def run_read_only(
+        self, cypher: str, parameters: dict[str, Any], seconds: float = QUERY_SECONDS, most_rows: int | None = None
+    ) -> list[Row]:
         @neo4j.unit_of_work(timeout=seconds)
         def read(transaction: neo4j.ManagedTransaction) -> list[Row]:
             # A read transaction refuses writes to the graph, but not every command that manages the server.
             if transaction.run(f"EXPLAIN\n{cypher}", parameters).consume().query_type != "r":
                 raise BadInput(WOULD_WRITE)
-            records = transaction.run(scoped(cypher), parameters)
+            records = islice(transaction.run(scoped(cypher), parameters), most_rows)
             return [{column: _plain(value) for column, value in dict(record).items()} for record in records]
 
-        with self._session() as session:
+        with self._session(fetch_size=most_rows or _ALL_AT_ONCE) as session:
             try:
                 return session.execute_read(read)
             except exceptions.ClientError as error:
@@ -167,11 +172,12 @@ class Neo4jStore:
                 session.execute_write(_rows, query("neo4j/names", kind=kind), {"names": names})
 
     @contextmanager
-    def _session(self) -> Iterator[neo4j.Session]:
+    def _session(self, fetch_size: int = _ALL_AT_ONCE) -> Iterator[neo4j.Session]:
         """Each session waits for what the last one saw, so that a cluster never answers from the past."""
         try:
             driver = driver_for(self.address)
-            with driver.session(database=self.address.database, bookmarks=self._bookmarks) as session:
+            database = self.address.database
+            with driver.session(database=database, bookmarks=self._bookmarks, fetch_size=fetch_size) as session:
                 yield session
                 self._bookmarks = session.last_bookmarks()
         except (exceptions.Neo4jError, exceptions.DriverError) as error:

@@ -19,8 +19,13 @@ class Store(Protocol):
     def run(self, cypher: str, parameters: dict[str, Any]) -> list[Row]:
         """One of our own queries."""
 
-    def run_read_only(self, cypher: str, parameters: dict[str, Any], seconds: float = QUERY_SECONDS) -> list[Row]:
-        """A query of the author's, whose failure is bad input and no fault of the store."""
+    def run_read_only(
+        self, cypher: str, parameters: dict[str, Any], seconds: float = QUERY_SECONDS, most_rows: int | None = None
+    ) -> list[Row]:
+        """A query of the author's, whose failure is bad input and no fault of the store.
+
+        With `most_rows`, the rest are left out, and a query that would take this process's memory is stopped.
+        """
 
     def annotate(self, cypher: str, parameters: dict[str, Any]) -> None:
         """One of our own writes, which leaves the projection as it is."""

@@ -58,13 +58,13 @@ class StoryGraph:
         """Run `cypher/NAME.cypher`, which writes something that is no part of the projection."""
         self._store.annotate(query(name), {"story": self.scope, **parameters})
 
-    def ask(self, cypher: str, seconds: float = QUERY_SECONDS) -> list[Row]:
+    def ask(self, cypher: str, seconds: float = QUERY_SECONDS, most_rows: int | None = None) -> list[Row]:
         """Run an author's query, which may only read the graph."""
         if re.search(r"\bLOAD\s+CSV\b", masked(cypher), re.IGNORECASE):
             raise BadInput("A query reads the story's graph and nothing else, so LOAD CSV is not allowed.")
         if re.search(r"\bTERMINATE\s+TRANSACTIONS?\b", masked(cypher), re.IGNORECASE):
             raise BadInput("A query only reads the story's graph, so TERMINATE is not allowed.")
-        return self._store.run_read_only(expand(cypher), {"story": self.scope}, seconds)
+        return self._store.run_read_only(expand(cypher), {"story": self.scope}, seconds, most_rows)
 
     @contextmanager
     def supposing(self, changed: Mapping[str, str | None]) -> Iterator["StoryGraph"]:

@@ -30,6 +30,7 @@ _MATTER = {
     "preface", "afterword", "appendix", "glossary", "index", "bibliography", "footnote", "footnotes", "endnote",
     "endnotes", "rearnote", "rearnotes",
 }  # fmt: skip
+_OBFUSCATIONS = ("http://www.idpf.org/2008/embedding", "http://ns.adobe.com/pdf/enc#RC")
 _ITALIC_RULE = re.compile(r"font-style\s*:\s*(?:italic|oblique)")
 
 
@@ -92,7 +93,9 @@ def epub_blocks(data: bytes, file: str) -> list[Block]:
         package = xml(archive.read(home))
         items = {item.get("id"): item for item in package.iter("{*}item")}
         paths = {key: _target(home, item.get("href", ""))[0] for key, item in items.items()}
-        spine = {paths[ref.get("idref")]: ref.get("linear") == "no" for ref in package.iter("{*}itemref")}
+        spine = {
+            paths[_page_for(ref.get("idref"), items)]: ref.get("linear") == "no" for ref in package.iter("{*}itemref")
+        }
         _require_unlocked(archive, set(spine), file)
         sheets = (archive.read(name) for name in archive.namelist() if name.endswith(".css"))
         italics = _italic_classes(b"\n".join(sheets).decode(errors="replace"))
@@ -104,12 +107,22 @@ def epub_blocks(data: bytes, file: str) -> list[Block]:
         pages = {}
         for path, is_extra in spine.items():
             pages[path] = page = _Page(italics)
-            if not path.lower().endswith((".jpg", ".jpeg", ".png", ".gif")):
+            if not path.lower().endswith((".jpg", ".jpeg", ".png", ".gif", ".webp")):
                 page.read(_markup(archive, path), Run(""), 0, is_extra or path in aside or path in navs)
                 page.end_block(0, False)
-        lists = navs or [path for path in paths.values() if path.endswith(".ncx")]
+        named = [paths[key] for part in package.iter("{*}spine") if (key := part.get("toc")) in paths]
+        lists = navs or named or [path for path in paths.values() if path.endswith(".ncx")]
         entries = [entry for path in lists[:1] if path in archive.namelist() for entry in _entries(archive, path)]
     return _headed(pages, entries)
+
+
+def _page_for(key: str | None, items: dict[Any, Any]) -> str | None:
+    """A spine may list a picture or any other file, if a chain of fallbacks leads from it to a page."""
+    for _ in items:
+        if "html" in items[key].get("media-type", "html") or items[key].get("fallback") not in items:
+            break
+        key = items[key].get("fallback")
+    return key
 
 
 def _tag(element: Any) -> str:
@@ -123,7 +136,8 @@ def _types(element: Any) -> set[str]:
 
 def _target(source: str, link: str) -> tuple[str, str]:
     path, _, anchor = link.partition("#")
-    return posixpath.normpath(posixpath.join(posixpath.dirname(source), unquote(path))) if path else source, anchor
+    page = posixpath.normpath(posixpath.join(posixpath.dirname(source), unquote(path))) if path else source
+    return page, unquote(anchor)
 
 
 def _markup(archive: ZipFile, path: str) -> Any:
@@ -145,7 +159,12 @@ def _require_unlocked(archive: ZipFile, pages: set[str], file: str) -> None:
     """A free book may list its fonts as encrypted, so only its pages count."""
     names = archive.namelist()
     if "META-INF/encryption.xml" in names:
-        ciphers = xml(archive.read("META-INF/encryption.xml")).iter("{*}CipherReference")
+        root = xml(archive.read("META-INF/encryption.xml"))
+        # A font's file may have any name, so one that is only obfuscated is known by the algorithm.
+        for method in list(root.iter("{*}EncryptionMethod")):
+            if method.get("Algorithm") in _OBFUSCATIONS and (entry := method.getparent()) is not None:
+                entry.clear()
+        ciphers = root.iter("{*}CipherReference")
         locked = {unquote(cipher.get("URI", "")).lstrip("/") for cipher in ciphers}
         is_locked = bool(locked & pages) or not all(name.lower().endswith(("tf", ".woff", ".woff2")) for name in locked)
     else:

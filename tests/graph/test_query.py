@@ -3,6 +3,7 @@
 import re
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from stories import fact, lay_out, put, run, scene
@@ -114,3 +115,13 @@ def test_the_manuals_queries_find_something_in_the_example_story(tmp_path):
     assert len(examples) >= 3
     for cypher in examples:
         assert run(story, "query", cypher, "--json").json, cypher
+
+
+@pytest.mark.no_graph
+@pytest.mark.parametrize(("scheme", "seconds"), [("bolt", 2), ("neo4j+s", 30)])
+def test_only_a_cluster_is_given_time_to_elect_a_leader(monkeypatch, scheme, seconds):
+    from storygraph.engine.graph import address, server
+
+    monkeypatch.setattr(server.neo4j.GraphDatabase, "driver", make := Mock())
+    server.driver_for.__wrapped__(address.Address(scheme, "127.0.0.1", 7687, 7474, "neo4j", None, None))
+    assert make.call_args.kwargs["max_transaction_retry_time"] == seconds

@@ -99,6 +99,24 @@ def test_an_epub_is_read_in_the_order_of_its_spine(saved, divided):
     assert [block.text for block in book.back] == ["Not far."]
 
 
+def test_an_epub_may_use_fallbacks_escaped_anchors_and_any_names_for_its_contents_and_fonts(saved, divided):
+    package = """<package><manifest><item id="p0" href="page%200.xhtml"/><item id="t" href="contents.xml"/>
+        <item id="plate" href="plate.tiff" media-type="image/tiff" fallback="p1"/>
+        <item id="p1" href="page%201.xhtml" media-type="application/xhtml+xml"/>
+        </manifest><spine toc="t"><itemref idref="p0"/><itemref idref="plate"/></spine></package>"""
+    point = '<navPoint><navLabel><text>{}</text></navLabel><content src="page%200.xhtml{}"/></navPoint>'
+    font = """<encryption><EncryptedData><EncryptionMethod Algorithm="http://www.idpf.org/2008/embedding"/>
+        <CipherData><CipherReference URI="book/font.dat"/></CipherData></EncryptedData></encryption>"""
+    more = {
+        "book/content.opf": package,
+        "book/contents.xml": f"<ncx>{point.format('Sluice', '')}{point.format('Sacks', '#%C3%A9')}</ncx>",
+        "book/plate.tiff": "II*\0",
+        "META-INF/encryption.xml": font,
+    }
+    book = epub('<p>Ada ran.</p><p id="é">Bram sat.</p>', "<p>He slept.</p>", more=more)
+    assert told(divided(saved("mill.epub", book))) == [("Sluice", "Ada ran."), ("Sacks", "Bram sat.\n\nHe slept.")]
+
+
 def test_an_epub_whose_chapters_only_its_contents_list_knows(saved, divided):
     pages = ['<p>SLUICE</p><p>Ada ran.</p><p id="b"><img src="title.png"/></p><p>Bram sat.</p>', "<p>I thank Eli.</p>"]
     contents = [("Sluice", "page%200.xhtml"), ("Sacks", "page%200.xhtml#b"), ("Acknowledgments", "page%201.xhtml")]
