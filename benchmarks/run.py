@@ -53,7 +53,9 @@ def script_readings(server: ScriptedBook, chapters: int) -> None:
 def book(chapters: int, delay: float) -> Iterator[tuple[Path, ScriptedBook]]:
     with tempfile.TemporaryDirectory() as scratch, ScriptedBook(delay, WORDS) as server:
         thread = {"id": "sale", "kind": "thread", "name": "Who will buy the mill"}
-        folder = planned_book(Path(scratch), chapters, TO_A_CHAPTER, entities=[thread])
+        # Made-up words would send every scene to the critic.
+        settings = "[writing]\ncritic = false\npolisher = false\n"
+        folder = planned_book(Path(scratch), chapters, TO_A_CHAPTER, settings, entities=[thread])
         spans = ((first, min(first + TO_AN_ARC - 1, chapters)) for first in range(1, chapters + 1, TO_AN_ARC))
         with (folder / "plan.yaml").open("a") as plan:
             plan.writelines(["arcs:\n", *(f"- name: Part {one}\n  chapters: [{one}, {end}]\n" for one, end in spans)])

@@ -13,6 +13,7 @@ _ASIDE = re.compile(r"(?<![\w*])[*_][^*_]{2,}[*_]|^ *>.*|(?<!\w)[‘'][^’']*[�
 _FEWEST = 8  # sentences, before a scene can be said to have a tense or a person
 _FEWEST_WITHOUT_I = 25
 _EARLIER_SCENES = 3
+_MOST_TOLD = 3
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def telling_of(prose: str, language: str) -> Telling:
         tense = "present"
     if first >= _FEWEST // 2 and first * 6 >= len(sentences):
         person = "first"
-    elif count("third") >= _FEWEST and first * 12 <= len(sentences):
+    elif count("third") >= max(_FEWEST // 2 + 1, 4 * first):
         person = "third"
     return Telling(tense, person)
 
@@ -99,13 +100,14 @@ def person_slips(text: Text, stated: frozenset[str], earlier: Sequence[Telling])
     acts = [one for one in sentences if _cue(text.language, "acts_first").search(one.text)]
     firsts = sum(bool(_cue(text.language, "first").search(one.text)) for one in sentences)
     # A first-person narrator may watch for pages without an "I".
+    has_an_i = any(one.person == "first" for one in earlier)
     is_clear = len(acts) >= 3 if own == "first" else not firsts and len(sentences) >= _FEWEST_WITHOUT_I
     if wanted and own and own != wanted and (is_clear or (stated and (own == "first" or not firsts))):
         at = acts[0] if acts else sentences[0]
         message = f"This scene is in the {own} person, and {source} the {wanted}."
         yield slip_at(text, "person", at.start, at.end, message)
-    elif wanted == "third" or (not wanted and own == "third" and firsts <= len(acts) + 1):
-        for one in acts[:_EARLIER_SCENES]:
+    elif wanted == "third" or (own == "third" and not wanted and not has_an_i and firsts <= len(acts) + 1):
+        for one in acts[:_MOST_TOLD]:
             yield slip_at(
                 text, "person", one.start, one.end, "The narration slips from the third person into the first."
             )
