@@ -13,15 +13,14 @@ from storygraph.engine.lookup.secrets import KNOWING, Secrets
 from storygraph.engine.lookup.vantage import Vantage
 from storygraph.engine.lookup.whereabouts import Custody, last_sighting, place_in, resting_place
 from storygraph.engine.views.atlas import Atlas, Moment, Named, Order
+from storygraph.engine.views.casting import seating_plan
 from storygraph.engine.views.desk import Sight
-from storygraph.engine.views.seating import Seat, seat
 from storygraph.engine.views.witness import as_witnessed, scenes_witnessed
 from storygraph.schema.facts import ACTORS
 
 EXTRAS = ("object", "secret", "place")
 # So many lines can be told apart. Those at the scene in hand are kept first.
 _MOST_LINKS = 40
-_TIE_WEIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -61,12 +60,6 @@ class Network:
     unread: int  # scenes with no facts yet
 
 
-@dataclass(frozen=True)
-class _Plan:
-    comings: dict[str, list[int]]
-    seats: dict[str, Seat]
-
-
 def network(
     sight: Sight,
     order: Order = "told",
@@ -80,18 +73,19 @@ def network(
     if strange := set(extras) - set(EXTRAS):
         raise BadInput(f"The graph draws people and {', '.join(EXTRAS)}, and not '{min(strange)}'.")
     index, knower, moment = atlas.index, atlas.chosen(knower, *ACTORS), atlas.moment(order, position, scene)
-    plan = sight.kept(_plan, order, frozenset(extras))
+    plan = seating_plan(sight, order, frozenset(extras), knower)
+    step = plan.steps[moment.position]
     truth = atlas.vantage(moment)
     vantage = as_witnessed(atlas, truth, knower) if knower else truth
     passed = atlas.scenes(order)[: moment.position + 1]
-    begun = [key for key, comings in plan.comings.items() if comings[0] <= moment.position]
+    begun = [key for key, comings in plan.comings.items() if comings[0] <= step]
     if knower:
         seen = scenes_witnessed(atlas, knower)
         passed = [key for key in passed if key in seen]
         known = _known_to(atlas, truth, vantage, knower, passed)
         begun = [key for key in begun if key in known]
     here = _in_scene(atlas, passed[-1]) if passed and passed[-1] == vantage.scene else set()
-    drawn = [key for key in begun if key in plan.seats and plan.seats[key].scenes >> moment.position & 1]
+    drawn = [key for key in begun if key in plan.seats and plan.seats[key].scenes >> step & 1]
 
     ties = [*_relations(truth, vantage, drawn, knower), *_belongings(vantage, drawn)]
     ties += _knowledge(truth, vantage, drawn, knower)
@@ -103,7 +97,7 @@ def network(
 
     def node(key: str) -> Node:
         row, end = index.entities[key], vantage.world.gone.get(key)
-        scenes = sum(coming <= moment.position for coming in plan.comings[key])
+        scenes = sum(coming <= step for coming in plan.comings[key])
         gone = None if end is None else "dead" if end["verb"] == "dies" else "destroyed"
         # A description is the author's, and may tell what a character does not know.
         about = None if knower else row["description"]
@@ -129,36 +123,6 @@ def _in_scene(atlas: Atlas, scene: str) -> set[str]:
     touched = (key for fact in index.in_scene[scene] for key in (fact.subject, fact.other) if key)
     things = {key for key in touched if index.entities[key]["kind"] in ("object", "secret")}
     return {*atlas.on_stage[scene], *things, *filter(None, [index.scenes[scene]["place"]])}
-
-
-def _plan(sight: Sight, order: Order, extras: frozenset[str]) -> _Plan:
-    atlas = sight.kept(Atlas)
-    index = atlas.index
-    kinds = {key: row["kind"] for key, row in index.entities.items() if row["kind"] in {*ACTORS, *extras}}
-    positions = {key: position for position, key in enumerate(atlas.scenes(order))}
-    comings: defaultdict[str, set[int]] = defaultdict(set)
-    bonds: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for scene, position in positions.items():
-        for key in (*atlas.on_stage[scene], index.scenes[scene]["place"]):
-            comings[key].add(position)
-        for one, other in permutations(atlas.on_stage[scene], 2):
-            bonds[one][other] += 1
-    for fact in index.facts:
-        # Being spoken of brings in a place or a thing, but would keep half of a large cast in view for ever.
-        if fact.verb != "acts" and not (fact.verb == "mentioned" and kinds.get(fact.subject) in ACTORS):
-            for key in filter(None, (fact.subject, fact.other)):
-                comings[key].add(positions[fact.scene] if fact.scene else 0)
-        if fact.other:
-            bonds[fact.subject][fact.other] += _TIE_WEIGHT
-            bonds[fact.other][fact.subject] += _TIE_WEIGHT
-    if not positions:
-        comings = defaultdict(set, {key: {0} for key in kinds})
-
-    def weight(key: str) -> tuple[int, bool, int]:
-        return -atlas.billing[key], kinds[key] not in ACTORS, -len(comings[key])
-
-    ranked = {key: sorted(comings[key]) for key in sorted(kinds, key=weight) if comings[key]}
-    return _Plan(ranked, seat(ranked, bonds, {key for key in ranked if kinds[key] in ACTORS}))
 
 
 def _known_to(atlas: Atlas, truth: Vantage, vantage: Vantage, who: str, scenes: list[str]) -> set[str]:

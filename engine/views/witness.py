@@ -1,4 +1,4 @@
-"""The story as one character has it: the scenes that they were in, and what befell them elsewhere."""
+"""The story as one character has it: the scenes that they were in, what befell them elsewhere, and news of deaths."""
 
 from itertools import groupby
 
@@ -27,6 +27,12 @@ def as_witnessed(atlas: Atlas, vantage: Vantage, who: str) -> Vantage:
         if seen:
             ats = list(run)
             spans.append((ats[0], ats[-1] + SCENE_SPAN))
-    elsewhere = (fact for fact in index.touching[who] if fact.scene and fact.scene not in present and not fact.untold)
-    spans += {(fact.at, fact.at + 1) for fact in elsewhere if fact.verb in _FELT and vantage.has_passed(fact.at)}
+    news = [fact for fact in index.touching[who] if fact.verb in _FELT and not fact.untold]
+    for dead, row in vantage.world.gone.items():
+        death = index.told[row["told"]]
+        talk = (fact for fact in index.by(dead, "mentioned") if fact.scene in present and vantage.has_passed(fact.at))
+        if death.verb == "dies" and any(map(death.is_before, talk)):
+            news.append(death)
+    elsewhere = (fact for fact in news if fact.scene and fact.scene not in present)
+    spans += {(fact.at, fact.at + 1) for fact in elsewhere if vantage.has_passed(fact.at)}
     return Vantage(index, vantage.scene, [bound for span in sorted(spans) for bound in span])

@@ -97,6 +97,17 @@ def test_a_character_does_not_see_a_tie_that_is_a_secret_from_them(tmp_path):
     assert seen == {"cole": {("cole", "dora")}, "dora": set()}
 
 
+def test_a_death_is_news_to_someone_once_the_dead_are_spoken_of_before_them(tmp_path):
+    early, wake = scene("fair", "acts ada", "mentioned cole"), scene("wake", "acts ada", "mentioned cole")
+    sight = sight_of(lay_out(tmp_path, early, scene("fall", "acts cole", "dies cole"), wake))
+    assert [dead(network(sight, position=at, knower="ada")) for at in (1, 2)] == [set(), {"cole"}]
+
+
+def test_someone_long_off_stage_in_a_crowd_still_has_their_own_circle(crowd):
+    assert "p3" not in {node.id for node in network(crowd).nodes}
+    assert {node.id for node in network(crowd, knower="p3").nodes} == {"p3", "ada"}
+
+
 def test_places_are_drawn_when_asked_for(mill):
     assert ties(network(mill, position=1, extras=("place",)), "place") == {("ada", "mill"), ("bram", "weir")}
 

@@ -153,7 +153,7 @@ function style(computed) {
     "edge.company": line("faint", { "line-opacity": 0.3, width: 2 }),
     "edge.fresh": { width: 2.75, label: "data(label)" },
     "edge.near": { label: "data(label)" },
-    ".far": { opacity: 0.18 },
+    ".far": { opacity: 0.3 },
   };
   return Object.entries(rules).map(([selector, rule]) => ({ selector, style: rule }));
 }

@@ -77,7 +77,7 @@ function setting(scene, knower) {
     h("h2", { dir: "auto" }, sceneTitle(scene)),
     h("p.faint", { dir: "auto" }, [scene.place, scene.timing].filter(Boolean).join(" · ")),
     knower
-      ? h("p.faint", `Only what ${knower.name} was there for, or had a part in.`)
+      ? h("p.faint", `Only what ${knower.name} was there for, had a part in or heard of.`)
       : scene.summary && h("p.summary", { dir: "auto" }, scene.summary),
   ];
 }

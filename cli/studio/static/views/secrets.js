@@ -42,7 +42,6 @@ export async function open(root, visit) {
     if (settled) character.show(grid.characters, state.character);
     pages.show(grid.start, secrets.length, grid.total);
     toolbar.hidden = !grid.declared;
-    root.classList.toggle("bare", !secrets.length);
     if (!secrets.length) return fill(picture, nothing(grid));
     const row = (person, cells) =>
       h("tr", h("th", { scope: "row", dir: "auto" }, person.name, person.dead && h("span.faint", { title: "dead" }, " †")), secrets.map((secret, at) => cell(person, secret, cells[at])));

@@ -91,6 +91,6 @@ function bar({ span, turns, silences, due_beat: due, state }, stretch) {
 
 function appointments(standing) {
   const one = ({ says, overdue, evidence }) =>
-    h("li", h("span", { dir: "auto" }, says), " ", cited(evidence), " ", overdue && h("span.tag.error", "its day has passed"));
+    h("li", h("span", { dir: "auto" }, says), " ", cited(evidence), " ", overdue && h("span.tag.warning", "its day has passed, and no fact records it"));
   return standing.length > 0 && h("section.appointments", h("h2", "Appointments and deadlines"), h("ul.statements", standing.map(one)));
 }
