@@ -42,6 +42,8 @@ _COMMANDS = {
     "waive": "ruling.waive",
     "rules": "ruling.rules",
     "studio": "studio.opening.studio",
+    "do": "plain_words.do",
+    "ask": "plain_words.ask",
     "status": "surveying.status",
     "cast": "surveying.cast",
     "show": "looking_up.show",

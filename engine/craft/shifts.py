@@ -111,7 +111,8 @@ def _words(
         is_named |= any(word[:cut] in names for word in words for cut in _name_lengths(word))
         if is_named or claimed & set(words) or any(map(str.isdigit, gone + come)) or set(gone + come) & set('<>:."'):
             continue
-        if len(gone) < 2 or (come and stem_of(gone) == stem_of(come)) or {word.lower() for word in run.gone} <= habits.plain_words:
+        is_inflected = bool(gone and come) and stem_of(gone) == stem_of(come)
+        if len(gone) < 2 or is_inflected or {word.lower() for word in run.gone} <= habits.plain_words:
             continue
         if _uses(new, run.gone) * 2 <= _uses(old, run.gone):
             gone, come = _without_particle(gone, come)
