@@ -74,12 +74,17 @@ def _print_sheet(sheet: "ScoreSheet") -> None:
     language = language_of(sheet.settings.language).name
     out.print(f"Read as {language}. Above {craft.pass_above:g} passes, and below {craft.weak_below:g} is weak.\n")
     out.print(f"{'':16}weight  score")
+    said: dict[str, str] = {}
     for name, weight in craft.weights:
-        head = f"{name.replace('_', ' '):16}{weight:6g}"
+        head = f"{_label(name):16}{weight:6g}"
         if (value := found.dimensions.get(name)) is None:
             out.print(plain(f"{head}  left out: {found.left_out[name]}"), style="dim")
         else:
-            out.print(plain(f"{head}   {value:.2f}  {'█' * round(value * 10):10}  {found.weak.get(name, '')}".rstrip()))
+            cause = found.weak.get(name, "")
+            shown = f"as for {said[cause]}" if cause in said else cause
+            if cause:
+                said.setdefault(cause, _label(name))
+            out.print(plain(f"{head}   {value:.2f}  {'█' * round(value * 10):10}  {shown}".rstrip()))
     for name, why in found.left_out.items():
         if "." in name:
             out.print("Left out of {}: the {}, as {}.".format(*name.split("."), why), style="dim")
@@ -112,8 +117,12 @@ def _print_row(sheet: "ScoreSheet", indent: str) -> None:
     if not found.dimensions:
         out.print(plain(f"{'':29}{indent}{sheet.name}: {_only_cause(found)}"))
         return
-    weakest = "" if found.band == "passes" else f"  ({', '.join(list(found.weak)[:3]).replace('_', ' ')})"
+    weakest = "" if found.band == "passes" else f"  ({', '.join(map(_label, list(found.weak)[:3]))})"
     out.print(plain(f"{found.total:.2f} {found.band:11}{_sparks(found.curve):12} {indent}{sheet.name}{weakest}"))
+
+
+def _label(dimension: str) -> str:
+    return dimension.replace("anti_", "anti-").replace("_", " ")
 
 
 def _sparks(curve: Sequence[float], width: int = 12) -> str:

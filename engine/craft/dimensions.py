@@ -102,7 +102,9 @@ def varied_subjects(text: Text) -> Measure:
 def dialogue(text: Text, least: float, most: float) -> Measure:
     share = sum(len(speech.words) for speech in text.dialogue) / len(text.words)
     short = (least - share) / least if share < least else (share - most) / (1 - most) if share > most else 0
-    return Measure(1 - 0.7 * min(short, 1), f"speech is {share:.0%} of the words, against {least:.0%} to {most:.0%}")
+    # A page of narration is no fault, where a whole scene of it may be.
+    cost = 0.4 + 0.3 * ramp(size_of(text), 200, 800)
+    return Measure(1 - cost * min(short, 1), f"speech is {share:.0%} of the words, against {least:.0%} to {most:.0%}")
 
 
 def senses(tally: Tally) -> Measure:

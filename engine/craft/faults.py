@@ -20,6 +20,7 @@ NO_FAULT = Measure(0)
 _EARSHOT = 1_000  # words within which a reader hears a phrase come again
 _WINDOW = 20  # sentences whose shapes are heard together
 _MARKS = re.compile("[,;:—?!]|--")
+_POLITE = ("습니다", "니다", "어요", "ました", "でした")
 _SIMILE = {
     "en": re.compile(r" like an? "),
     "ko": re.compile(r"처럼|듯이?\s|듯[했한]|마치\s|것 ?만? ?같|같[은이았]"),
@@ -63,7 +64,10 @@ def looping(text: Text) -> Measure:
         at += length
     echo, loop = echoed.count(1) / len(words), looped.count(1) / len(words)
     worst, times = max(said.items(), key=lambda item: (item[1] - 1) * len(item[0]))
-    example = f", and “{_opening(worst)}” comes {times} times" if times > 1 and loop > 0.02 else ""
+    example = ""
+    if times > 1 and loop > 0.02:
+        first = next(sentence for sentence in text.sentences if " ".join(sentence.words) == worst)
+        example = f", and “{_opening(first)}” comes {times} times"
     grave = max(gravity(echo, 0.07, 0.25), gravity(loop, 0.015, 0.10))
     return Measure(grave, f"{echo:.0%} of the words repeat an earlier phrase{example}")
 
@@ -101,17 +105,18 @@ def _signs(sentences: Sequence[Sentence], language: str) -> list[Measure]:
 
 
 def ending_of(sentence: Sentence, language: str) -> str:
-    return (
-        "".join(sentence.words[-3:])[-2 if language == "ko" else -3 :]
-        if language in ("ko", "ja")
-        else sentence.words[-1]
-    )
+    """A verb's ending in Korean and Japanese, and elsewhere the last word."""
+    if language not in ("ko", "ja"):
+        return sentence.words[-1]
+    tail = "".join(sentence.words[-5:])
+    # A polite narrator ends every sentence so, and the variety lies just before.
+    polite = next((len(ending) for ending in _POLITE if tail.endswith(ending)), 1)
+    return tail[-polite - (1 if language == "ko" else 2) :]
 
 
 def _frame(sentence: Sentence) -> str:
-    """Its inner punctuation and its closing mark, and roughly its length."""
-    marks = "".join(_MARKS.findall(sentence.text))
-    return f"{marks} {len(sentence.words) // 16}"
+    """Its punctuation, or where it has none, roughly its length."""
+    return "".join(_MARKS.findall(sentence.text)) or str(len(sentence.words) // 6)
 
 
 def _commonest(items: list[str]) -> tuple[float, str]:
@@ -137,7 +142,7 @@ def staleness(tally: Tally, own: Guard) -> Measure:
             worn = 0
         count += max(listed[at], min(worn, 2))
         if worn and not listed[at]:
-            examples.append(_opening(" ".join(sentence.text.split())))
+            examples.append(_opening(sentence))
     ready_made = len(_READY_MADE[text.language].findall(text.prose))
     # One in a short passage is no habit.
     rate = 100 * (count + 0.5 * ready_made) / (tally.size + 150)
@@ -154,11 +159,14 @@ def gushing(tally: Tally) -> Measure:
     kinds = tally.kinds
     words = kinds["named"] - 0.7 * kinds["faint"] + 0.3 * kinds["charged"] + 0.5 * kinds["intensifier"]
     rate = 100 * words / (tally.size + 50)
-    named = Counter(cue.entry for found in tally.cues for cue in found if cue.kind in ("named", "charged"))
-    shown = ", ".join(entry for entry, _ in named.most_common(4))
+    named = Counter(cue.entry for found in tally.cues for cue in found if cue.kind == "named")
+    shown = ", ".join(entry for entry, _ in named.most_common(4)) or "by words of strong feeling"
     usual, grave = (2.4, 4.8) if tally.text.language == "en" else (2, 4.2)
-    return Measure(gravity(rate, usual, grave, 0.1), f"feelings are named {rate:.1f} times in a hundred words: {shown}")
+    return Measure(
+        gravity(rate, usual, grave, 0.12), f"feelings are named {rate:.1f} times in a hundred words: {shown}"
+    )
 
 
-def _opening(sentence: str) -> str:
-    return sentence if len(sentence) <= 50 else f"{sentence[:50].rpartition(' ')[0] or sentence[:50]}…"
+def _opening(sentence: Sentence) -> str:
+    line = " ".join(sentence.text.split()).strip('“”"')
+    return line if len(line) <= 50 else f"{line[:50].rpartition(' ')[0] or line[:50]}…"

@@ -18,7 +18,7 @@ _SEGMENT = 200
 
 
 def stretches_of(tally: Tally) -> list[range]:
-    return tally.stretches(min(max(round(tally.size / _STRETCH), 1), _MOST_POINTS))
+    return tally.stretches(min(max(round(tally.size / _STRETCH), 3 if tally.size >= _PASSAGE else 1), _MOST_POINTS))
 
 
 def tension_in(tally: Tally, stretch: range) -> float:
@@ -54,7 +54,10 @@ def mixture(tally: Tally) -> Measure:
     if len(passages) > 1 and size < _PASSAGE / 2:
         passages[-2:] = [passages[-2] + passages[-1]]
     bits = fmean(_entropy(_shares(_emotions(passage))) for passage in passages)
-    return Measure(0.55 + 0.45 * ramp(bits, 0, 0.8), f"feeling keeps to one note or none ({bits:.1f} bits a paragraph)")
+    return Measure(
+        _unless_restrained(tally, ramp(bits, 0, 0.8)),
+        f"feeling keeps to one note or none ({bits:.1f} bits a paragraph)",
+    )
 
 
 def pivots(tally: Tally) -> Measure | Unmeasured:
@@ -65,7 +68,9 @@ def pivots(tally: Tally) -> Measure | Unmeasured:
     # Calm counts as one more emotion, so that a turn from or to it is a turn.
     felt = [_shares(_emotions(cue for at in run for cue in tally.cues[at]) + Counter(calm=1)) for run in segments]
     turn = max(divergence(before, after) for before, after in pairwise(felt))
-    return Measure(0.4 + 0.6 * ramp(turn, 0, 0.35), f"feeling never turns (its greatest change is {turn:.2f} bits)")
+    return Measure(
+        _unless_restrained(tally, ramp(turn, 0, 0.35)), f"feeling never turns (its greatest change is {turn:.2f} bits)"
+    )
 
 
 def keeping_to_plan(tally: Tally, curve: Sequence[float], planned: Planned) -> Measure | Unmeasured:
@@ -97,6 +102,11 @@ def rising(curve: Sequence[float]) -> Measure | None:
 def divergence(before: dict[str, float], after: dict[str, float]) -> float:
     middle = {key: (before.get(key, 0) + after.get(key, 0)) / 2 for key in before | after}
     return max(_entropy(middle) - (_entropy(before) + _entropy(after)) / 2, 0)
+
+
+def _unless_restrained(tally: Tally, value: float) -> float:
+    """Good prose may go a page without a word of feeling, so their absence tells only as the text grows long."""
+    return 1 - (1 - value) * (0.1 + 0.35 * ramp(tally.size, 200, 1_200))
 
 
 def _planned_at(planned: Planned, offset: float) -> float:

@@ -19,10 +19,9 @@ _PARTICLE = re.compile(
 )
 # What may follow a verb's stem of one syllable, which would otherwise match every noun that begins so.
 _ENDING = re.compile(
-    "[\u11bb].*|[\u11ab\u11af\u11b7](?:{})?|(?:{}).*|(?:{})".format(
-        "|".join(map(_letters, ("다", "다고", "까", "지"))),
-        "|".join(map(_letters, "었 았 겠 는 으 면서 다가 지만 니까 어서 아서 도록 습니".split())),
-        "|".join(map(_letters, "다 고 며 면 자 게 지 기 던 니 어 아 은 을 듯 서 도 요 어요 아요 기도 고는".split())),
+    _letters(
+        "\u11bb.*|[\u11ab\u11af\u11b7](?:다|다고|까|지)?|(?:었|았|겠|는|으|면서|다가|지만|니까|어서|아서|도록|습니).*"
+        "|다|고|며|면|자|게|지|기|던|니|어|아|은|을|듯|서|도|요|어요|아요|기도|고는"
     )
 )
 
