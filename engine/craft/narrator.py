@@ -9,7 +9,7 @@ from storygraph.engine.craft.cliches import word_lists
 from storygraph.engine.craft.slips import Slip, slip_at
 from storygraph.engine.craft.text import Sentence, Text, parse
 
-_ASIDE = re.compile(r"(?<![\w*])[*_][^*_]{2,}[*_]|^ *>.*|(?<!\w)[‘'][^’']*[’'](?!\w)|\([^()]*\)", re.MULTILINE)
+_ASIDE = re.compile(r"(?<![\w*])[*_][^*_]{2,}[*_]|^ *>.*|(?<!\w)[‘'][^‘’']*[’'](?!\w)|\([^()]*\)", re.MULTILINE)
 _FEWEST = 8  # sentences, before a scene can be said to have a tense or a person
 _FEWEST_WITHOUT_I = 25
 _EARLIER_SCENES = 3

@@ -20,6 +20,8 @@ MOST_PATCHES = 8  # to a scene
 _MOST_REPLACED = 0.5
 # Any change of a word moves the score by about this much.
 _NOISE = 0.003
+# A cut shifts the stretches that the scorer compares, so mending a slip may spend this much of other patches' gain.
+_PRICE_OF_A_SLIP = 0.04
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
@@ -94,6 +96,7 @@ class _Standing:
 def _decline(first: _Standing, best: _Standing, now: _Standing) -> str:
     if more := now.slips - best.slips:
         return f"it brings a slip ({min(more)})"
-    if now.score < best.score - _NOISE or round(now.score, 2) < round(first.score, 2):
+    leeway = _PRICE_OF_A_SLIP if best.slips - now.slips else _NOISE
+    if now.score < best.score - leeway or round(now.score, 2) < round(first.score, 2):
         return f"it lowers the score from {best.score:.3f} to {now.score:.3f}"
     return ""

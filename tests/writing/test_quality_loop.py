@@ -148,7 +148,8 @@ def test_all_of_it_resumes_under_manual_and_none_of_it_is_the_authors_edit(tmp_p
     for reply in (SCENE, reading(), critic(WORN), reading(), REVIEW, touches(plainer), SAME):
         answer(tmp_path, reply)
     assert run(tmp_path, "write", "chapter").code == 0
-    assert WORN["new"] in (polished := prose_of(tmp_path))
+    polished = prose_of(tmp_path)
+    assert WORN["new"] in polished
     assert plainer["new"] in polished
     assert edits_of(tmp_path) == []
     put(tmp_path, SAVED, polished.replace("rancid", "sour"))
@@ -165,7 +166,8 @@ def test_a_draft_that_the_author_has_edited_meets_neither_critic_nor_polisher(tm
 
 def test_a_run_costs_what_was_forecast_and_its_polish_leaves_the_record_current(tmp_path, provider):
     provider.replies += [SCENE, reading(), REVIEW, touches(WORN), SAME]
-    assert go(book(tmp_path, "passes"), events := [], one=True).calls == 5
+    events = []
+    assert go(book(tmp_path, "passes"), events, one=True).calls == 5
     assert "about 5 model calls" in events[0].text
     assert WORN["new"] in prose_of(tmp_path)
     assert "Edited since" not in run(tmp_path, "check").out
