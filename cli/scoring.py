@@ -72,7 +72,10 @@ def _print_sheet(sheet: "ScoreSheet") -> None:
         return
     out.print(plain(f"{sheet.name}  {found.total:.2f}  {found.band}"), style="bold")
     language = language_of(sheet.settings.language).name
-    out.print(f"Read as {language}. Above {craft.pass_above:g} passes, and below {craft.weak_below:g} is weak.\n")
+    out.print(f"Read as {language}. Above {craft.pass_above:g} passes, and below {craft.weak_below:g} is weak.")
+    if len(found.dimensions) <= len(dict(craft.weights)) / 2:
+        out.print(f"The total rests on only {len(found.dimensions)} of the dimensions.")
+    out.print()
     out.print(f"{'':16}weight  score")
     said: dict[str, str] = {}
     for name, weight in craft.weights:

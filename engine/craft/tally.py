@@ -44,7 +44,8 @@ class Tally:
 
     def stretches(self, count: int) -> list[range]:
         """The sentences in about so many runs of about equal length, none of them empty."""
-        total, passed, starts = len(self.text.words), 0, []
+        total, passed = len(self.text.words), 0
+        starts: list[int] = []
         for at, sentence in enumerate(self.text.sentences):
             if passed * count >= len(starts) * total:
                 starts.append(at)
