@@ -46,7 +46,7 @@ class Secrecy:
         return not any(wording in folded for wording in self._wordings)
 
     def hints(self, text: str) -> bool:
-        """Whether a note may put a withheld secret in other words: it shares too many with one, people's names aside."""
+        """Whether a note may put a withheld secret in other words: it shares too many with one, names aside."""
         stems = _stems(text)
         return not self.allows(text) or any(len(stems & telling) >= least for telling, least in self._telling)
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Work
@@ -169,7 +170,7 @@ def _moved(
 
     facts = tuple(map(rightful, sheet.facts))
     wrong = [fact for fact, new in zip(sheet.facts, facts, strict=True) if new != fact]
-    changes = {
+    changes: dict[str, Any] = {
         "facts": facts,
         "held": tuple(map(rightful, sheet.held)),
         "dropped": tuple(map(rightful, sheet.dropped)),

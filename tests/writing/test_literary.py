@@ -107,6 +107,11 @@ def test_rename_merge_and_undo_follow_it(supper, provider):
     assert record_of(supper) == before
 
 
+def test_a_split_takes_the_notes_of_its_scenes(supper):
+    assert run(supper, "split", "bram", "Abram", "--scene", "supper").code == 0
+    assert [person["who"] for person in sheet_of(supper)["literary"]["people"]] == ["ada", "abram"]
+
+
 def test_a_rewind_keeps_whom_a_note_names(tmp_path):
     early = scene("one", literary={"people": [{"who": "eve", "emotion": "shy"}]})
     lay_out(tmp_path, early, scene("two", entities=[{"id": "eve", "kind": "character", "name": "Eve"}]))
