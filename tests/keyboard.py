@@ -5,7 +5,8 @@ def tab_to(page, target, key="Tab"):
     """Press Tab until the locator has the focus."""
     target.wait_for()
     for _ in range(120):
-        if target.evaluate("element => element === document.activeElement"):
+        # Counting is one question to the browser, where evaluating is three.
+        if target.and_(page.locator(":focus")).count():
             return
         page.keyboard.press(key)
     raise AssertionError(f"Tab never reaches {target}")

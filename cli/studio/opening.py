@@ -22,17 +22,20 @@ def studio(
 ) -> None:
     """Read, mend and write the story in a web page on this machine, until Ctrl-C."""
     from storygraph.cli.studio.server import Studio
+    from storygraph.cli.studio.warming import Warmth
     from storygraph.cli.studio.writing import Choices
     from storygraph.engine.errors import BadInput
 
-    folder, choices = story_folder(ctx), Choices(model, reader)
+    warmth, choices = Warmth(story_folder(ctx)), Choices(model, reader)
+    aside.print("Opening the story.", style="dim")
+    warmth.warm()
     try:
         # A browser keeps unsaved typing by address, so the same port is best.
-        served = Studio(folder, 8737 if port is None else port, choices)
+        served = Studio(warmth, 8737 if port is None else port, choices)
     except BadInput:
         if port is not None:
             raise
-        served = Studio(folder, 0, choices)
+        served = Studio(warmth, 0, choices)
     out.print(served.url)
     aside.print("The studio is open, to this machine only. Ctrl-C closes it.", style="dim")
     if not no_open:

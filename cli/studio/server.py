@@ -1,10 +1,8 @@
-"""The studio's web server. A view is a module here with `ROUTES` and `WARM`, and a script in `static/views/`."""
+"""The studio's web server. A view is a module with `ROUTES` and `WARM`, and a script in `static/views/`."""
 
 import socket
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from threading import Thread
 
 import uvicorn
 from starlette.applications import Starlette
@@ -12,16 +10,16 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from storygraph.cli.studio import drawn, manuscript, writing
 from storygraph.cli.studio.door import LOOPBACK, door
 from storygraph.cli.studio.routes import Asked, desk_of, glance, refusal
+from storygraph.cli.studio.warming import VIEWS, Warmth
+from storygraph.cli.studio.writing import Choices
 from storygraph.engine.errors import BadInput, StorygraphError
 from storygraph.engine.graph.story_graph import scope_of
 from storygraph.engine.record.loading import load_settings
-from storygraph.engine.views.desk import Desk, Sight, stamp_of
+from storygraph.engine.views.desk import stamp_of
 from storygraph.engine.views.errands import Errands
 
-_VIEWS = (manuscript, writing, drawn)
 _STATIC = Path(__file__).parent / "static"
 # Stated here, since the registry of Windows may call a script plain text.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -30,7 +28,7 @@ _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".
 class Studio:
     """Listens from the moment that it is made. Port 0 is any that is free."""
 
-    def __init__(self, folder: Path, port: int = 0, choices: writing.Choices | None = None) -> None:
+    def __init__(self, warmth: Warmth, port: int = 0, choices: Choices | None = None) -> None:
         try:
             self._socket = socket.create_server((LOOPBACK, port))
         except OSError as error:
@@ -39,26 +37,24 @@ class Studio:
         # Or each small answer would wait for the browser to acknowledge its headers.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port = self._socket.getsockname()[1]
-        self.url, self.desk = f"http://{LOOPBACK}:{port}/", Desk(folder)
-        routes = [route for view in _VIEWS for route in view.ROUTES]
+        self.url = f"http://{LOOPBACK}:{port}/"
+        routes = [route for view in VIEWS for route in view.ROUTES]
         app = Starlette(routes=[*routes, glance("/api/pulse", Asked, _pulse), _files()])
-        app.state.desk, app.state.errands, app.state.choices = self.desk, Errands(folder), choices or writing.Choices()
-        quiet = {"log_level": "error", "server_header": False, "proxy_headers": False}
-        config = uvicorn.Config(door(app, port), lifespan="off", ws="none", timeout_graceful_shutdown=1, **quiet)  # type: ignore[arg-type]
+        app.state.warmth, app.state.desk = warmth, warmth.desk
+        app.state.errands, app.state.choices = Errands(warmth.desk.folder), choices or Choices()
+        config = uvicorn.Config(
+            door(app, port),
+            lifespan="off",
+            ws="none",
+            timeout_graceful_shutdown=1,
+            log_level="error",
+            server_header=False,
+            proxy_headers=False,
+        )
         self._server = uvicorn.Server(config)
 
-    def warm(self) -> None:
-        """Work out what the views show first, a piece at a time so that a request can come between."""
-        pieces: list[Callable[[Sight], object]] = [piece for view in _VIEWS for piece in view.WARM]
-        for piece in pieces:
-            # A broken story is reported by the view that is opened.
-            with suppress(StorygraphError, OSError), self.desk.look() as sight:
-                sight.kept(piece)
-
-    def serve(self, warm: bool = True) -> None:
+    def serve(self) -> None:
         """Until Ctrl-C, or `stop` from another thread."""
-        if warm:
-            Thread(target=self.warm, daemon=True).start()
         with self._socket:
             self._server.run([self._socket])
 
@@ -72,7 +68,8 @@ def _pulse(request: Request, _: Asked) -> object:
     with suppress(StorygraphError):
         settings = load_settings(desk.folder)
         title, language = settings.title or title, settings.language
-    stamp = desk.stamp() + stamp_of(desk.folder, ["drafts"])
+    request.app.state.warmth.notice(stamp := desk.stamp())
+    stamp += stamp_of(desk.folder, ["drafts"])
     return {"stamp": stamp, "story": scope_of(desk.folder), "title": title, "language": language}
 
 

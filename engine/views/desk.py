@@ -10,7 +10,9 @@ from typing import Any, TypeVar
 from storygraph.engine.continuity.rulebook import RULES
 from storygraph.engine.errors import BadInput
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
-from storygraph.engine.record.folder import digest
+from storygraph.engine.record.folder import Files, digest
+from storygraph.engine.record.loading import SceneFiles, load_scene, load_story
+from storygraph.engine.record.story import Scene, Story
 
 T = TypeVar("T")
 
@@ -55,10 +57,25 @@ class Desk:
             # Taken before the files are read, so that a save in between is seen at the next look.
             stamp = self.stamp()
             if self._sight is None or self._sight.stamp != stamp:
-                self._sight = None
                 require_within(self.folder)
-                self._sight = Sight(open_graph(self.folder), stamp)
+                graph = open_graph(self.folder)
+                # Loaded now, so that only a story that loads is ever kept.
+                graph.story = _reloaded(graph, self._sight.graph) if self._sight else graph.story
+                self._sight = Sight(graph, stamp)
             yield self._sight
+
+
+def _reloaded(graph: StoryGraph, earlier: StoryGraph) -> Story:
+    """Only the scenes whose files have changed are parsed again."""
+
+    def load(files: Files, named: SceneFiles) -> Scene:
+        known = earlier.story.scenes.get(named.id)
+        if not known or (known.file, known.sheet and known.sheet.file) != (named.file, named.facts):
+            return load_scene(files, named)
+        is_same = all(files[file] == earlier.files[file] for file in (named.file, named.facts) if file)
+        return known if is_same else load_scene(files, named)
+
+    return load_story(graph.files, load)
 
 
 def stamp_of(folder: Path, parts: Iterable[str]) -> str:

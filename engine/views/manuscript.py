@@ -18,10 +18,12 @@ from storygraph.engine.views.desk import Sight
 from storygraph.engine.views.margins import Note, notes_of
 from storygraph.engine.views.typesetting import Set, typeset
 from storygraph.engine.writing.syncing import to_read
+from storygraph.schema.fields import to_id
 
 AT_ONCE = 40
 _ALL_LISTED = 24  # scenes; a longer book lists only those of the open chapter
 _SNIPPET = 45
+_CUT_SHORT = 20
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def chapters_of(sight: Sight) -> list[dict[str, Any]]:
     story, marked = sight.graph.story, _severities(sight)
     titles, chapters = {chapter.number: chapter.title for chapter in story.plan.chapters}, []
     for number, group in groupby(story.scenes.values(), lambda scene: scene.chapter):
-        scenes = [{**_heading(scene), "severity": marked.get(scene.id)} for scene in group]
+        scenes = [{**_heading(sight, scene), "severity": marked.get(scene.id)} for scene in group]
         worst = min(filter(None, (scene["severity"] for scene in scenes)), default=None)
         about = {"number": number, "title": titles.get(number), "first": scenes[0]["id"], "severity": worst}
         chapters.append(about | ({"scenes": scenes} if len(story.scenes) <= _ALL_LISTED else {}))
@@ -86,7 +88,7 @@ def scene_page(sight: Sight, typed: str | None) -> dict[str, Any] | None:
             quotes[f"finding-{finding.id}"] = item.quote, item.line
     chapter, names, facts = story.plan.chapter(scene.chapter), story.cast.names, scene.facts
     return {
-        **_heading(scene),
+        **_heading(sight, scene),
         "file": scene.file,
         "facts_file": scene.sheet.file if scene.sheet else facts_file(scene.id),
         "chapter": scene.chapter,
@@ -100,10 +102,10 @@ def scene_page(sight: Sight, typed: str | None) -> dict[str, Any] | None:
         "paragraphs": typeset(scene.prose, story.settings.language, quotes),
         "notes": notes,
         "findings": list(map(_listed, findings)),
-        "before": _heading(story.scenes[keys[at - 1]]) if at else None,
-        "after": _heading(story.scenes[keys[at + 1]]) if at + 1 < len(keys) else None,
+        "before": _heading(sight, story.scenes[keys[at - 1]]) if at else None,
+        "after": _heading(sight, story.scenes[keys[at + 1]]) if at + 1 < len(keys) else None,
         "siblings": [
-            {**_heading(other), "severity": marked.get(other.id)}
+            {**_heading(sight, other), "severity": marked.get(other.id)}
             for other in story.scenes.values()
             if other.chapter == scene.chapter
         ],
@@ -132,14 +134,14 @@ def search(sight: Sight, typed: str) -> dict[str, Any]:
     pattern = r"\s+".join(re.sub("['’‘]", "['’‘]", re.escape(word)) for word in words)
     wanted, scenes = re.compile(pattern, re.IGNORECASE), sight.graph.story.scenes.values()
     named = {scene.id: scene for scene in scenes if scene.place == words[0] or wanted.search(title_of(scene.id))}
-    hits = [_heading(scene) for scene in islice(named.values(), AT_ONCE + 1)]
+    hits = [_heading(sight, scene) for scene in islice(named.values(), AT_ONCE + 1)]
     for scene in scenes:
         if len(hits) > AT_ONCE:
             break
         if scene.id not in named and (found := wanted.search(prose := unicodedata.normalize("NFC", scene.prose))):
             start, end = found.span()
             snippet = prose[max(start - _SNIPPET, 0) : start], found[0], prose[end : end + _SNIPPET]
-            hits.append({**_heading(scene), "line": prose.count("\n", 0, start) + 1, "snippet": snippet})
+            hits.append({**_heading(sight, scene), "line": prose.count("\n", 0, start) + 1, "snippet": snippet})
     return {"hits": hits[:AT_ONCE], "more": len(hits) > AT_ONCE}
 
 
@@ -148,8 +150,21 @@ def title_of(scene: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def _heading(scene: Scene) -> dict[str, Any]:
-    return {"id": scene.id, "place": scene.place, "title": title_of(scene.id)}
+def _titles(sight: Sight) -> dict[str, str]:
+    """An imported scene's id is its chapter's title, perhaps cut short, with a number if the chapter has several."""
+    story, titles = sight.graph.story, {}
+    chapters = {chapter.number: chapter.title for chapter in story.plan.chapters}
+    for scene in story.scenes.values():
+        chapter, stem = chapters.get(scene.chapter) or "", scene.id.removesuffix(f"-{scene.number}")
+        if stem == to_id(chapter) or (len(stem) >= _CUT_SHORT and to_id(chapter).startswith(stem)):
+            titles[scene.id] = chapter if stem == scene.id else f"Scene {scene.number}"
+        else:
+            titles[scene.id] = title_of(scene.id)
+    return titles
+
+
+def _heading(sight: Sight, scene: Scene) -> dict[str, Any]:
+    return {"id": scene.id, "place": scene.place, "title": sight.kept(_titles)[scene.id]}
 
 
 def _listed(finding: Finding) -> dict[str, Any]:
@@ -171,5 +186,5 @@ def _side(sight: Sight, item: Evidence) -> Side:
             paragraphs = whole[max(holding[0] - 1, 0) : holding[-1] + 2]
     notes = notes_of(sight, scene and scene.id) if scene or item.file == BIBLE else []
     note = next((note for note in notes if (note.told, note.quote) == (item.told, item.quote or None)), None)
-    title = scene and title_of(scene.id)
+    title = scene and sight.kept(_titles)[scene.id]
     return Side(item.place, title, item.scene, item.file, item.line, item.quote, item.says, paragraphs, note)

@@ -7,6 +7,7 @@ from threading import Thread
 import pytest
 
 from storygraph.cli.studio.server import Studio
+from storygraph.cli.studio.warming import Warmth
 
 
 @pytest.fixture
@@ -15,8 +16,8 @@ def serve():
     running = []
 
     def start(folder):
-        studio = Studio(folder)
-        running.append((studio, thread := Thread(target=studio.serve, kwargs={"warm": False})))
+        studio = Studio(Warmth(folder))
+        running.append((studio, thread := Thread(target=studio.serve)))
         thread.start()
         return studio
 
@@ -36,7 +37,7 @@ def chromium():
 
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         yield browser
         browser.close()
 

@@ -16,7 +16,7 @@ export async function editor(file, { language, say, quote, line, closed }) {
   const kept = recall(UNSAVED + file);
   const now = await get("page", { file }).catch((error) => (kept ? kept.opened : Promise.reject(error)));
   let opened = kept && kept.text !== now.text ? kept.opened : now;
-  let shownClash;
+  let [shownClash, lastKept] = [undefined, kept?.text];
 
   const isProse = /\.md$/i.test(file);
   const box = h(isProse ? "textarea.typing" : "textarea.typing.data", {
@@ -62,13 +62,15 @@ export async function editor(file, { language, say, quote, line, closed }) {
   }
 
   function typed() {
-    keep(UNSAVED + file, isDirty() ? { text: box.value, opened } : null);
-    describe();
-  }
-
-  function describe() {
+    if (isDirty()) keep(UNSAVED + file, { text: (lastKept = box.value), opened });
+    else forget();
     state.textContent = isDirty() ? "Not saved yet, but kept in this browser" : file;
     leave.textContent = isDirty() ? "Set my changes aside" : "Close";
+  }
+
+  /** Not what another tab has typed since. */
+  function forget() {
+    if (recall(UNSAVED + file)?.text === lastKept) keep(UNSAVED + file, null);
   }
 
   function shortcut(event) {
@@ -79,7 +81,7 @@ export async function editor(file, { language, say, quote, line, closed }) {
 
   async function setAside() {
     if (isDirty()) say(`What you typed is kept in ${await post("set-aside", { file, text: box.value })}.`);
-    keep(UNSAVED + file, null);
+    forget();
   }
 
   function goOnFrom(version, text) {
@@ -142,7 +144,7 @@ export async function editor(file, { language, say, quote, line, closed }) {
     box.scrollTop = depth;
   }
 
-  describe();
+  typed();
   if (opened.version !== now.version) await changed();
   return { element, begin, changed };
 }

@@ -27,7 +27,7 @@ export function findingCard(finding, visit, settled) {
   });
   const element = h(
     "section.finding",
-    h("header", h(".row", severity(finding), h("span.faint", finding.severity)), h("h2", { dir: "auto" }, finding.message), h("p.faint", finding.remedy)),
+    h("header", h(".row", severity(finding), h("span.faint", finding.severity)), h("h2", { dir: "auto" }, finding.message), h("p.faint", finding.remedy.split("`").map((part, at) => (at % 2 ? h("code", part) : part)))),
     finding.notes.map((note) => h("p.faint", `Its reader doubted this too: ${note}`)),
     h(".sides", sides),
     h("form.row.waiver", { onsubmit: waive }, why, h("button", "Waive")),

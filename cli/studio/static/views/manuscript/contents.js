@@ -9,7 +9,7 @@ const SEARCH_MS = 200;
 
 export function contents(errand) {
   const [list, foot, outlet] = [h("nav.list", { "aria-label": "Contents" }), h(".foot"), h("div")];
-  const box = h("input", { type: "search", dir: "auto", maxlength: 200, placeholder: "Find words, or a scene", "aria-label": "Search the book" });
+  const box = h("input", { type: "search", dir: "auto", maxlength: 200, placeholder: "Search", "aria-label": "Search the book" });
   const tab = (name) => h("button.quiet", { type: "button", onclick: () => choose(name) });
   const tabs = { chapters: fill(tab("chapters"), "Contents"), findings: tab("findings") };
   const toPage = h("button.skip", { type: "button", onclick: () => document.querySelector(".desk :is(a, button, textarea)")?.focus() }, "Skip to the page");
@@ -29,7 +29,7 @@ export function contents(errand) {
   const drawers = {
     chapters: ({ chapters, siblings, at }) =>
       chapters.map(({ number, title, first, severity: worst, scenes }) => [
-        entry("chapter", { scene: first }, false, h("span.number", String(number)), h("span.name", { dir: "auto" }, title ?? `Chapter ${number}`), number !== at && !scenes && dot(worst)),
+        entry("chapter", { scene: first }, false, title && h("span.number", String(number)), h("span.name", { dir: "auto" }, title ?? `Chapter ${number}`), number !== at && !scenes && dot(worst)),
         (number === at ? siblings : scenes)?.map(sceneEntry),
       ]),
     findings: ({ findings, total }) => [
@@ -59,7 +59,7 @@ export function contents(errand) {
       foot,
       unsaved.map((file) => h("p", h("a", { href: link("manuscript", { file }) }, `Unsaved typing in ${file}`))),
       unread > 0 && [
-        h("p", `${counted(unread, "scene is", "scenes are")} new or edited, and not checked until read.`),
+        h("p", `${counted(unread, "scene is", "scenes are")} new or edited, and not checked until read.`, unread > 1 && " A model takes one call for each."),
         h("button", { type: "button", onclick: attempt(outlet, () => errand.start("read")) }, unread > 1 ? "Read them all" : "Read it"),
       ],
     );
