@@ -44,7 +44,8 @@ class Writing:
         what each of them knows, who is dead, the open threads, and how the last scene ended. Calls no model."""
         graph = open_graph(self.folder)
         slot = slot_for(graph.story, new_chapter=new_chapter)
-        made = make_brief(graph, slot, instruction, min(graph.story.settings.writing.brief_tokens, _BRIEF_TOKENS))
+        tokens = min(graph.story.settings.writing.brief_tokens, _BRIEF_TOKENS)
+        made = make_brief(graph, slot, instruction, tokens, foresee=True)
         return render("agents-brief", slot=slot, brief=made.text, new_chapter=new_chapter)
 
     def reading_guide(

@@ -9,8 +9,10 @@ from storygraph.engine.craft.text import parse
 from storygraph.engine.length import estimate_tokens
 from storygraph.engine.lookup.index import cite
 from storygraph.engine.lookup.notes import Citation, Note
+from storygraph.engine.record.story import Story
 
-_TOKENS = {"standing": 1_200, "recorded": 1_400, "passages": 1_600}
+_TOKENS = {"standing": 900, "recorded": 1_100, "around": 1_100, "passages": 1_100}
+_MOST_FOLLOWED = 4
 # A question about the whole shares no word with its parts.
 _WHOLE_BOOK = {"book", "story", "novel", "plot", "줄거", "소설"}
 _MOST_ENTITIES = 4
@@ -19,7 +21,7 @@ _LONGEST_PASSAGE = 700
 
 
 def retrieved(standings: Standings, question: str) -> list[Note]:
-    """The nearest first within each part: facts and summaries, passages, and how those whom it names stand."""
+    """Facts and summaries, the prose around the nearest, other passages, and how those whom it names stand."""
     index, story = standings.index, standings.story
     named = list(dict.fromkeys(mention.entity for mention in standings.names.find(question)))[:_MOST_ENTITIES]
     wanted = stems_in(question)
@@ -31,8 +33,10 @@ def retrieved(standings: Standings, question: str) -> list[Note]:
         for key, entity in story.cast.entities.items()
         if entity.description and key not in named and standings.is_told(index.entities[key]["told"])
     ]
+    nearest = _nearest(recorded + declared, wanted)
     parts = {
-        "recorded": _nearest(recorded + declared, wanted),
+        "recorded": nearest,
+        "around": _around(standings, nearest[:_MOST_FOLLOWED]),
         "passages": _nearest(_passages(standings, scenes, wanted), wanted),
         "standing": _nearest((note for key in named for note in standings.about(key)), wanted, keep_all=True),
     }
@@ -58,15 +62,35 @@ def _passages(standings: Standings, scenes: list[str], wanted: set[str]) -> Iter
     found = {key: [stem for stem in sorted(wanted) if stem in prose] for key, prose in proses}
     counts = Counter(stem for stems in found.values() for stem in stems)
     scenes = sorted(scenes, key=lambda key: -sum(1 / counts[stem] for stem in found[key]))
-    for scene in (story.scenes[key] for key in scenes[:_MOST_SCENES] if found[key]):
-        for paragraph in parse(scene.prose, story.settings.language).paragraphs:
-            start = 0
-            for end, last in enumerate(paragraph.sentences, 1):
-                first = paragraph.sentences[start]
-                if end == len(paragraph.sentences) or last.end - first.start > _LONGEST_PASSAGE // 2:
-                    text = " ".join(scene.prose[first.start : last.end].split())[:_LONGEST_PASSAGE]
-                    yield Note("passage", text, (Citation(scene.id, scene.place, scene.file, first.line, text),))
-                    start = end
+    for key in filter(found.get, scenes[:_MOST_SCENES]):
+        yield from _pieces(story, key)
+
+
+def _around(standings: Standings, notes: list[Note]) -> list[Note]:
+    """A fact says what happened, and the lines around it say why. In the order of the page."""
+    cited = [item for note in notes for item in note.evidence if item.scene and item.quote]
+    pieces = [
+        note for key in dict.fromkeys(item.scene for item in cited) for note in _pieces(standings.story, key or "")
+    ]
+
+    def distance(note: Note) -> int:
+        return min(abs(item.line - note.evidence[0].line) for item in cited if item.scene == note.evidence[0].scene)
+
+    near = set(_within(sorted(pieces, key=distance), _TOKENS["around"]))
+    return [note for note in pieces if note in near]
+
+
+def _pieces(story: Story, key: str) -> Iterator[Note]:
+    """A scene's paragraphs, the long ones in parts."""
+    scene = story.scenes[key]
+    for paragraph in parse(scene.prose, story.settings.language).paragraphs:
+        start = 0
+        for end, last in enumerate(paragraph.sentences, 1):
+            first = paragraph.sentences[start]
+            if end == len(paragraph.sentences) or last.end - first.start > _LONGEST_PASSAGE // 2:
+                text = " ".join(scene.prose[first.start : last.end].split())[:_LONGEST_PASSAGE]
+                yield Note("passage", text, (Citation(scene.id, scene.place, scene.file, first.line, text),))
+                start = end
 
 
 def _within(notes: list[Note], tokens: int) -> Iterator[Note]:

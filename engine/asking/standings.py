@@ -30,7 +30,7 @@ _SMALL_WORDS = frozenset(
     words_of(
         "a an the of to in on at by for from with about and or but not no is are was were be been do does did has have "
         "had who whom whose what which when where why how that this it its he she they his her their him them so as "
-        "there would could should ever any me i we you tell 왜 누가 누구 언제 어디 어떻게 무엇 뭐 뭘 무슨"
+        "off out up down there would could should ever any me i we you tell 왜 누가 누구 언제 어디 어떻게 무엇 뭐 뭘 무슨"
     )
 )
 
@@ -42,7 +42,7 @@ def stems_in(text: str) -> set[str]:
 
 
 def _without_ending(word: str) -> str:
-    for ending in ("ing", "ed", "es", "s", "e"):
+    for ending in ("ement", "ing", "ed", "es", "s", "e"):
         if word.endswith(ending) and len(word) - len(ending) >= 3:
             return word.removesuffix(ending)
     return word

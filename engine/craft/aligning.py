@@ -18,7 +18,10 @@ _TOKEN = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+(?:'[^\\W_]+)*|\\.{{2,}}|\\
 _QUOTES = str.maketrans("’‘“”", "''\"\"")
 _CLITIC = re.compile(r"\w'\w")
 # One syllable apart, and yet the author's choice.
-_KOREAN_SHORTENING = re.compile("하였|되었|보았|주었|두었|것[은이을]|[나너]는")
+_SHORTENED = {
+    "하였": "했", "되었": "됐", "보았": "봤", "주었": "줬", "두었": "뒀", "나는": "난", "너는": "넌", "우리는": "우린",
+    "것은": "건", "것이": "게", "것을": "걸",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -160,7 +163,11 @@ def _is_typo(gone: list[str], come: list[str]) -> bool:
         return False
     if len(gone) != len(come) and (_CLITIC.search(old) or _CLITIC.search(new)) and old.replace("'", "") != new:
         return False
-    if bool(_KOREAN_SHORTENING.search(old)) != bool(_KOREAN_SHORTENING.search(new)) or old == f"{new}ly":
+    if len(gone) == len(come) > 1 and all(_is_typo([a], [b]) for a, b in zip(gone, come, strict=True)):
+        return True
+    if old != new and any(old.replace(*forms) == new.replace(*forms) for forms in _SHORTENED.items()):
+        return False
+    if f"{old}ly" == new or old == f"{new}ly":
         return False
     old, new = (unicodedata.normalize("NFD", re.sub("['-]", "", side)) for side in (old, new))
     return OSA.distance(old, new) <= (2 if len(new) >= 7 else 1)

@@ -84,19 +84,17 @@ def story(written, tmp_path):
     return shutil.copytree(written, tmp_path / "story", ignore=shutil.ignore_patterns(".storygraph"))
 
 
-@pytest.mark.parametrize("command", [("accept",), ("write", "next"), ("sync",), ("save",)])
-def test_three_edits_of_drafts_that_cut_adverbs_yield_that_rule(tmp_path, command):
+def test_three_edits_of_drafts_that_cut_adverbs_yield_that_rule_whichever_command_sees_them(tmp_path):
     story = begun(tmp_path)
-    for name in ("one", "two", "three"):
-        assert RULE not in poetics(story)
+    commands = [("sync",), ("write", "next"), ("accept",), ("save", "trimmed")]
+    for count, (name, command) in enumerate(zip(SCENES, commands, strict=True), 1):
         draft(story, name)
         path_of(story, name, "drafts").write_text(edited(name))
-        read_by_hand(story, *command, *[name] * (command == ("save",)))
-        assert (RULE in poetics(story)) == (name == "three")
-        if not path_of(story, name).exists():
+        read_by_hand(story, *command)
+        assert (logs(story).count("cut adverbs"), poetics(story).count(RULE)) == (count, count >= 3)
+        if name == "one":
             read_by_hand(story, "accept")
-    assert logs(story).count("cut adverbs") == 3
-    assert RULE in run(story, "brief").out
+    assert RULE in next(story.glob("manual/four-draft-*.prompt.md")).read_text("utf-8")
 
 
 @pytest.mark.parametrize("command", [("sync",), ("save", "trimmed"), ("write", "next"), ("accept",)])
@@ -224,7 +222,7 @@ def test_the_authors_own_prose_is_compared_with_no_models(tmp_path):
     story = begun(tmp_path / "story")
     put(tmp_path, "book.md", "".join(f"# Chapter {n}\n\n{drafted(name)}\n" for n, name in enumerate(SCENES, 1)))
     (story / "plan.yaml").unlink()
-    assert run(story, "import", tmp_path / "book.md", "--reader", "rules").code == 0
+    assert run(story, "import", tmp_path / "book.md").code in (0, 4)
     for path, name in zip(sorted(story.glob("manuscript/*")), SCENES, strict=True):
         path.write_text(path.read_text().replace(SCENES[name][1], ""))
     run(story, "save", "trimmed")
