@@ -1,13 +1,14 @@
 """Time the opening of each of the studio's views in Chromium, on a long story against the example.
 
-usage: python benchmarks/studio.py STORY [--runs 3] [--views graph timeline ...]
+usage: python benchmarks/studio.py STORY [--runs 3] [--edits]
 
-It works on copies whose graphs are already built, and starts a server for each view in each run. It times:
+It works on copies whose graphs are already built, and starts a fresh server for each story in each run. It times:
 
   start   from running `storygraph studio` until it prints its address
-  first   from asking for the view at that very moment until it is drawn
-  reload  loading the page again, once the server has nothing left to do
+  first   from asking for a view for the first time, with nothing in the browser's cache, until it is drawn
+  reload  loading the page again
   switch  coming to the view by its tab, from another
+  edited  with --edits, the same just after a scene's file has changed
 """
 
 import argparse
@@ -16,7 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
@@ -25,14 +26,13 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 COMMAND = [sys.executable, "-c", "from storygraph.cli.main import main; main()"]
 VIEWS = ["manuscript", "writing", "graph", "timeline", "secrets", "threads"]
-PATIENCE_MS = 300_000
+WINDOW = {"width": 1360, "height": 860}
 REPEATS = 3
 # The moment after the frame in which the view is first painted, by the page's own clock.
 DRAWN = """async (view) => {
-  const main = document.querySelector("main");
-  while (main.dataset.open !== view) await new Promise(requestAnimationFrame);
+  while (document.querySelector("main")?.dataset.open !== view) await new Promise(requestAnimationFrame);
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  return main.querySelector(".problem")?.textContent ?? performance.now();
+  return document.querySelector(".problem")?.textContent ?? performance.now();
 }"""
 SWITCH = f"""async (view) => {{
   const start = performance.now();
@@ -40,6 +40,8 @@ SWITCH = f"""async (view) => {{
   const end = await ({DRAWN})(view);
   return typeof end === "string" ? end : end - start;
 }}"""
+
+Times = dict[tuple[str, str], float]  # by opening and view
 
 
 @contextmanager
@@ -57,59 +59,57 @@ def seconds(page: Page, script: str, view: str) -> float:
     return sys.exit(f"{view}: {answer}") if isinstance(answer, str) else answer / 1000
 
 
-def loaded(page: Page, view: str, load: Callable[[], object]) -> float:
-    load()
+def reloaded(page: Page, view: str) -> float:
+    page.reload(wait_until="commit")
     return seconds(page, DRAWN, view)
 
 
-def one_opening(browser: Browser, story: Path, view: str, later: bool) -> dict[str, float]:
-    with browser.new_context(viewport={"width": 1360, "height": 860}) as context:
-        context.set_default_timeout(PATIENCE_MS)
-        page, start = context.new_page(), time.perf_counter()
-        with served(story) as url:
-            times = {"start": time.perf_counter() - start}
-            times["first"] = loaded(page, view, lambda: page.goto(f"{url}#/{view}", wait_until="domcontentloaded"))
-            return times | (later_openings(page) if later else {})
+def one_round(browser: Browser, story: Path, edits: bool) -> Times:
+    start, times = time.perf_counter(), {}
+    with served(story) as url:
+        times["start", ""] = time.perf_counter() - start
+        for view in VIEWS:
+            with browser.new_page(viewport=WINDOW) as page:
+                page.goto(f"{url}#/{view}", wait_until="commit")
+                times["first", view] = seconds(page, DRAWN, view)
+                times["reload", view] = median(reloaded(page, view) for _ in range(REPEATS))
+                if view == VIEWS[-1]:
+                    times |= switches(page) | (after_edits(page, story) if edits else {})
+    return times
 
 
-def later_openings(page: Page) -> dict[str, float]:
-    """Of every view, after a visit to each has left the server nothing to work out."""
-    for view in VIEWS * 2:
-        seconds(page, SWITCH, view)
-    switches = [(view, seconds(page, SWITCH, view)) for view in VIEWS * REPEATS]
-    times = {f"switch {view}": median(time for name, time in switches if name == view) for view in VIEWS}
+def switches(page: Page) -> Times:
+    # The first round fetches each view's scripts.
+    _, *rounds = ({view: seconds(page, SWITCH, view) for view in VIEWS} for _ in range(REPEATS + 1))
+    return {("switch", view): median(times[view] for times in rounds) for view in VIEWS}
+
+
+def after_edits(page: Page, story: Path) -> Times:
+    times, scene = {}, max((story / "manuscript").glob("*.md"))
     for view in VIEWS:
-        seconds(page, SWITCH, view)
-        again = (loaded(page, view, lambda: page.reload(wait_until="domcontentloaded")) for _ in range(REPEATS))
-        times[f"reload {view}"] = median(again)
+        scene.write_bytes(scene.read_bytes() + b"\nIt rained.\n")
+        times["edited", view] = seconds(page, SWITCH, view)
     return times
 
 
-def one_round(browser: Browser, story: Path, views: list[str]) -> dict[str, float]:
-    times = {}
-    for view in views:
-        opening = one_opening(browser, story, view, later=view == views[-1])
-        times |= {f"first {view}": opening.pop("first")} | opening
-    return times
+def report(rounds: list[tuple[Times, Times]]) -> None:
+    def figures(*key: str) -> str:
+        short, long = (median(pair[side][key] for pair in rounds) for side in (0, 1))
+        return f"{short:8.2f} s{long:7.2f} s{long / short:6.1f} x"
 
-
-def report(rounds: list[tuple[dict[str, float], dict[str, float]]], views: list[str]) -> None:
-    def figures(name: str) -> str:
-        short, long = (median(pair[side][name] for pair in rounds) for side in (0, 1))
-        return f"{short:7.2f} s{long:7.2f} s{long / short:6.1f} x"
-
+    openings = list(dict.fromkeys(opening for opening, view in rounds[0][0] if view))
     print(f"Median of {len(rounds)} runs: the example, the story, and their ratio")
-    print(f"{'':<12}" + "".join(f"{name:>26}" for name in ("first", "reload", "switch")))
-    for view in views:
-        print(f"{view:<12}" + "".join(figures(f"{name} {view}") for name in ("first", "reload", "switch")))
-    print(f"{'start':<12}{figures('start')}")
+    print(f"{'':<12}" + "".join(f"{opening:>27}" for opening in openings))
+    for view in VIEWS:
+        print(f"{view:<12}" + "".join(figures(opening, view) for opening in openings))
+    print(f"{'start':<12}{figures('start', '')}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("story", type=Path)
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--views", nargs="+", choices=VIEWS, default=VIEWS)
+    parser.add_argument("--edits", action="store_true")
     options = parser.parse_args()
     if not (options.story / "story.toml").is_file() or options.runs < 1:
         parser.error("give a story, and at least one run")
@@ -122,10 +122,10 @@ def main() -> None:
             subprocess.run([*COMMAND, "-C", str(folder), "check"], capture_output=True)
         browser = playwright.chromium.launch(executable_path=program)
         rounds = [
-            (one_round(browser, example, options.views), one_round(browser, story, options.views))
+            (one_round(browser, example, options.edits), one_round(browser, story, options.edits))
             for _ in range(options.runs)
         ]
-    report(rounds, options.views)
+    report(rounds)
 
 
 if __name__ == "__main__":
