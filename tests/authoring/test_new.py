@@ -49,7 +49,8 @@ def server(monkeypatch):
 def test_one_command_goes_from_a_premise_to_an_epub_in_the_calls_that_it_foretold(tmp_path, server):
     ran = run(None, "new", tmp_path / "book", *NEW, "--auto", "-o", tmp_path / "book.epub")
     assert (ran.code, written(tmp_path / "book")) == (0, SCENES), ran.err
-    assert f"About {len(server.requests)} model calls" in ran.err.splitlines()[0]
+    # The scripted scenes fall far short of their plan, and so spare the polisher's two calls a chapter.
+    assert f"About {len(server.requests) + 2 * len(SCENES)} model calls" in ran.err.splitlines()[0]
     assert "No major thread is left open" in ran.out and "Bram shrugged" not in ran.out
     with zipfile.ZipFile(tmp_path / "book.epub") as epub:
         text = "".join(epub.read(name).decode() for name in epub.namelist())
