@@ -38,7 +38,7 @@ def _plan(sight: Sight, order: Order, extras: frozenset[str], knower: str | None
     billing: Counter[str] = Counter()
     for scene in counted:
         billing.update(atlas.on_stage[scene])
-        for key in (*atlas.on_stage[scene], index.scenes[scene]["place"], knower):
+        for key in filter(None, (*atlas.on_stage[scene], index.scenes[scene]["place"], knower)):
             comings[key].add(step_of[scene])
         for one, other in permutations(atlas.on_stage[scene], 2):
             bonds[one][other] += 1
