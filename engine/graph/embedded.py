@@ -37,7 +37,7 @@ class EmbeddedStore:
     def run_read_only(
         self, cypher: str, parameters: dict[str, Any], seconds: float = QUERY_SECONDS, most_rows: int | None = None
     ) -> list[Row]:
-        limits = {"row_limit": most_rows, "max_work_units": _MODEST_WORK if most_rows else None}
+        limits: dict[str, Any] = {"row_limit": most_rows, "max_work_units": _MODEST_WORK if most_rows else None}
         try:
             with self._graph.begin_read() as reading:
                 result = reading.cypher(cypher, params=parameters, timeout_ms=round(seconds * 1000), **limits)

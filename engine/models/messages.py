@@ -82,7 +82,10 @@ def _open(client: anthropic.Anthropic, endpoint: Endpoint, question: Question) -
     while True:
         # Raised from None: the SDK's errors carry the request, and with it the key.
         try:
-            return client.messages.create(model=endpoint.name, messages=turns, max_tokens=most, stream=True, **fields)
+            events: anthropic.Stream[Any] = client.messages.create(
+                model=endpoint.name, messages=turns, max_tokens=most, stream=True, **fields
+            )
+            return events
         except anthropic.APIStatusError as error:
             words = said(endpoint, error.body)
             if error.status_code == 400 and _NO_SCHEMA.search(words) and fields.pop("output_config", None):
