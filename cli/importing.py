@@ -38,12 +38,14 @@ def import_(
     from storygraph.cli.progress import watch
     from storygraph.engine.continuity.checker import ConstraintChecker
     from storygraph.engine.continuity.findings import errors_in
-    from storygraph.engine.importing.bringing import bring_in, propose
+    from storygraph.engine.importing.bringing import bring_in, propose, tidy_up
 
     folder, page = story_folder(ctx), aside if as_json else out
     proposal = propose(folder, paths, model, reader, encoding)
     _show(proposal, page)
     has_work = bool(proposal.files or proposal.unread)
+    if not has_work and not dry_run:
+        watch(tidy_up(folder), as_json)
     if dry_run or not has_work or not (yes or _agreed()):
         page.print("Nothing was changed.")
         if as_json:

@@ -1,13 +1,15 @@
 """Writing files so that a crash leaves the old one or the new."""
 
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 # A disk takes about as long to flush many files that wait together as to flush one.
 _FLUSHED_TOGETHER = 64
+_UNFINISHED = ".saving"
 
 
 def write_bytes(path: Path, data: bytes) -> None:
@@ -20,9 +22,10 @@ def write_all(files: Mapping[Path, bytes]) -> None:
     try:
         for number, (given, data) in enumerate(files.items()):
             path = given.resolve()
-            path.parent.mkdir(parents=True, exist_ok=True)
-            unfinished[copy := path.with_name(f".{os.getpid()}-{number}.saving")] = path
-            copy.write_bytes(data)
+            unfinished[copy := path.with_name(f".{os.getpid()}-{number}{_UNFINISHED}")] = path
+            with _naming(given):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(data)
         if len(unfinished) > 1:
             with ThreadPoolExecutor(_FLUSHED_TOGETHER) as threads:
                 list(threads.map(_flush, unfinished))
@@ -35,7 +38,27 @@ def write_all(files: Mapping[Path, bytes]) -> None:
             del unfinished[copy]
     finally:
         for copy in unfinished:
-            copy.unlink(missing_ok=True)
+            with suppress(OSError):
+                copy.unlink()
+
+
+def sweep(folder: Path) -> None:
+    """Delete the unfinished copies that a crash has left."""
+    for inner, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "."]
+        for name in names:
+            if re.fullmatch(rf"\.\d+-\d+\{_UNFINISHED}", name):
+                Path(inner, name).unlink(missing_ok=True)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """A full disk's error names no file, and any other would name the copy."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = str(path)
+        raise
 
 
 def flush_folders(folders: Iterable[Path]) -> None:

@@ -123,6 +123,12 @@ def bring_in(folder: Path, proposal: Proposal) -> Work[StoryGraph]:
         return graph
 
 
+def tidy_up(folder: Path) -> Work[None]:
+    """An import that has nothing left to bring in may be the rerun of one that was cut short at its very end."""
+    with sole_writer(folder):
+        yield from refresh_notes(folder)
+
+
 def _with(basis: Files, files: Mapping[str, str | bytes]) -> Files:
     return {**basis, **{file: text.encode() for file, text in files.items() if isinstance(text, str)}}
 

@@ -208,7 +208,6 @@ class Models:
     def _call(self, asking: _Asking, read: Callable[[str], object]) -> Work[tuple[Call, Reply]]:
         """Get one reply, starting over if its stream breaks. Every try is in the log before anything else happens."""
         endpoint = yield from self._endpoint(asking)
-        self._log.prepare()
         is_unheeded = asking.question.sampling.temperature is not None and not endpoint.provider.takes_temperature
         if is_unheeded and not self.calls_made:
             yield Notice(f"{asking.model} takes no temperature, so the one in story.toml is not sent.")
@@ -231,6 +230,7 @@ class Models:
         else:
             from storygraph.engine.models.chat import stream
 
+        room = self._log.reserve(asking.key, asking.question.text)
         reply, started = Reply(), time.monotonic()
         outcome: Outcome = "interrupted"
         cause = ""
@@ -247,7 +247,7 @@ class Models:
             outcome, cause = "failed", str(error)
             raise
         finally:
-            call = self._record(asking, reply, outcome, cause, time.monotonic() - started)
+            call = self._record(asking, reply, outcome, cause, time.monotonic() - started, room)
         return call, reply
 
     def _endpoint(self, asking: _Asking) -> Work[Endpoint]:
@@ -258,7 +258,9 @@ class Models:
             yield Notice("No model is named and no API key is set, so the local try-out model is used.")
         return (yield from self._runner.endpoint(asking.model, source, asking.question))
 
-    def _record(self, asking: _Asking, reply: Reply, outcome: Outcome, cause: str, seconds: float) -> Call:
+    def _record(
+        self, asking: _Asking, reply: Reply, outcome: Outcome, cause: str, seconds: float, room: Path | None = None
+    ) -> Call:
         request, question = asking.request, asking.question
         guessed = (estimate_tokens(question.text), estimate_tokens(reply.text)) if reply.begun else (0, 0)
         prompt_tokens, reply_tokens = reply.tokens or guessed
@@ -284,7 +286,7 @@ class Models:
         )
         if reply.begun:
             self._allowance.spend(call)
-        self._log.add(asking.key, call)
+        self._log.add(asking.key, call, room)
         self._cache.add(asking.key, call)
         return call
 

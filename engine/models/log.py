@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,9 @@ from storygraph.engine.models.replies import Outcome
 from storygraph.engine.saving import write_bytes
 
 FOLDER = "calls"
+_TIME = "%Y%m%dT%H%M%S.%f"
+_AWAITED = "-awaited.json"
+_REPLY_BYTES = 256 * 2**10
 
 
 class Call(BaseModel):
@@ -54,16 +57,30 @@ class CallLog:
         self.unreadable: list[str] = []
         """Files passed over so far. A damaged record costs one replay, and must not stop the writing."""
 
-    def prepare(self) -> None:
-        """Fail before a reply is paid for, if there would be nowhere to keep it."""
+    def reserve(self, key: str, question: str) -> Path:
+        """A file of spaces for the record to overwrite, so that no reply is paid for with nowhere to keep it."""
+        room = self._story / FOLDER / key / f"{datetime.now(UTC):{_TIME}}{_AWAITED}"
         with _writing(FOLDER):
-            (self._story / FOLDER).mkdir(exist_ok=True)
-        if not os.access(self._story / FOLDER, os.W_OK):
-            raise BadInput("cannot be written: permission denied.", FOLDER)
+            room.parent.mkdir(parents=True, exist_ok=True)
+            for left in room.parent.glob(f"*{_AWAITED}"):
+                if not left.read_bytes().strip():
+                    left.unlink()
+            room.write_bytes(b" " * (len(json.dumps(question)) + _REPLY_BYTES))
+        return room
 
-    def add(self, key: str, call: Call) -> None:
-        name = f"{FOLDER}/{key}/{call.at:%Y%m%dT%H%M%S.%f}-{call.outcome}.json"
-        write_whole(self._story, name, call.model_dump_json(indent=1) + "\n")
+    def add(self, key: str, call: Call, room: Path | None = None) -> None:
+        name = f"{FOLDER}/{key}/{call.at:{_TIME}}-{call.outcome}.json"
+        text = call.model_dump_json(indent=1) + "\n"
+        if not room or not room.exists():
+            write_whole(self._story, name, text)
+            return
+        with _writing(name):
+            # JSON may end in spaces, so the reply can be replayed from the first write on.
+            with room.open("r+b") as stream:
+                stream.write(text.encode())
+                stream.truncate()
+                os.fsync(stream.fileno())
+            room.replace(self._story / name)
 
     def asked(self, key: str) -> list[Call]:
         """Every call with this question, the latest first."""
@@ -75,7 +92,8 @@ class CallLog:
     def _read(self, paths: Iterable[Path]) -> Iterator[Call]:
         for path in paths:
             try:
-                yield Call.model_validate_json(path.read_bytes())
+                if (data := path.read_bytes()).strip() or not path.name.endswith(_AWAITED):
+                    yield Call.model_validate_json(data)
             except (OSError, ValidationError):
                 self.unreadable.append(path.relative_to(self._story).as_posix())
 

@@ -175,6 +175,16 @@ def _finish(folder: Path) -> dict[str, str]:
     if not (folder / _PENDING).exists():
         return {}
     change = journal.read_entry(folder, _PENDING)
+    try:
+        return _put_in_place(folder, change)
+    except OSError as error:
+        raise StorygraphError(
+            f"{error.filename or folder}: {error.strerror}. Nothing is lost: the change ({change.what}) is recorded, "
+            "and the next command that can write there will finish it."
+        ) from None
+
+
+def _put_in_place(folder: Path, change: Entry) -> dict[str, str]:
     way_out = f"delete {_PENDING} to leave the files as they are"
     wanted = {file: stored(folder, after, file, way_out) for file, (_, after) in change.files.items()}
     set_aside, written = {}, {}

@@ -8,6 +8,7 @@ from filelock import FileLock, Timeout
 
 from storygraph.engine.errors import StoryBusy
 from storygraph.engine.record.folder import CACHE
+from storygraph.engine.saving import sweep
 
 _WAIT_SECONDS = 30
 
@@ -15,8 +16,10 @@ _WAIT_SECONDS = 30
 def _lock(folder: Path, name: str) -> FileLock:
     cache = folder / CACHE
     cache.mkdir(exist_ok=True)
-    if not (cache / ".gitignore").exists():
-        (cache / ".gitignore").write_text("*\n")
+    # A full disk must not keep anyone from the lock, and may have left this file empty.
+    with suppress(OSError):
+        if not (ignore := cache / ".gitignore").exists() or not ignore.stat().st_size:
+            ignore.write_text("*\n")
     return FileLock(cache / name)
 
 
@@ -31,10 +34,19 @@ def sole_writer(folder: Path) -> Iterator[None]:
             "Another storygraph command is changing this story, so this one changed nothing. "
             "Run it again when the other has ended."
         ) from None
+    sign = folder / CACHE / "writing"
     try:
+        with suppress(OSError):
+            # Only a writer that was killed leaves its sign up.
+            if sign.exists():
+                with held_still(folder):
+                    sweep(folder)
+            sign.touch()
         yield
     finally:
-        lock.release()
+        with ExitStack() as last, suppress(OSError):
+            last.callback(lock.release)
+            sign.unlink()
 
 
 @contextmanager

@@ -78,5 +78,7 @@ def rewind(folder: Path, typed: str, dry_run: bool = False) -> Work[WoundBack]:
             load_story({file: data for file, data in left.items() if back.files.get(file, "") is not None})
             kept_as = changes.snapshot(folder)
             changes.commit(folder, f"rewind to {scene.place} {scene.id}", back.files)
+        # Even with nothing to take out, since this may be the rerun of one that was cut short.
+        if not dry_run:
             yield from refresh_notes(folder)
     return WoundBack(scene.id, tuple(gone.id for gone in back.scenes), tuple(back.files), tuple(back.notes), kept_as)

@@ -67,6 +67,7 @@ class Tried:
 
 def try_draft(draft: Draft, run: Run, reader: Reader, models: Models) -> Work[Tried]:
     slot, scene = draft.slot, draft.slot.scene.id
+    draft.finish_revising(run)
     while True:
         # A call takes minutes, in which the author may have edited the story or the draft.
         graph, prose = open_graph(draft.folder), draft.prose()

@@ -19,7 +19,6 @@ from storygraph.engine.reading.readers import read_scene
 from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import facts_file
 from storygraph.engine.record.quotes import Page
-from storygraph.engine.record.story import prose_digest
 from storygraph.engine.writing.admitting import Tried, context_of_draft, with_flags
 from storygraph.engine.writing.appraisal import Appraisal, appraise
 from storygraph.engine.writing.drafts import Draft, Run
@@ -68,7 +67,8 @@ def criticise(draft: Draft, run: Run, tried: Tried, models: Models, reader: Read
         return True
     sieve = Sieve(story, scene, tried.prose, context)
     changes = sieve.sift([Change(old=one.old, new=one.new, why=one.why) for one in answer.patches])
-    prose = sieve.applied(changes)
+    # Saved with the patch, so that the critic is not paid again after a crash.
+    prose, run.critique = sieve.applied(changes), critique
     if prose != tried.prose and (why_not := (yield from _revise(draft, run, tried, prose, models, reader))):
         changes = [change.refused(why_not) for change in changes]
     faults = tuple(" ".join(fault.split()) for fault in answer.faults[:_MOST_FAULTS] if fault)
@@ -108,9 +108,8 @@ def _revise(draft: Draft, run: Run, tried: Tried, prose: str, models: Models, re
     sheet = with_flags(sheet, prose, tried.graph)
     if why_not := _harm(draft, tried, prose, sheet):
         return why_not
-    draft.save_prose(prose)
-    draft.save_sheet(sheet)
-    run.prose, run.sound = prose_digest(prose), None
+    run.sound = None
+    draft.revise(run, prose, sheet)
     return ""
 
 

@@ -70,6 +70,7 @@ def _draft(graph: StoryGraph, draft: Draft, run: Run, desk: Desk) -> Work[None]:
 
 def begin_draft(draft: Draft, run: Run) -> None:
     run.prose, run.edited, run.blocked, run.sound = None, False, False, None
+    run.coming = None
     run.blind, run.bridge, run.early, run.critique = False, None, None, None
     run.save(draft.folder)
 
@@ -135,9 +136,7 @@ def _see_through(draft: Draft, run: Run, desk: Desk) -> Work[Outcome]:
         elif run.sound:
             yield Notice("Mending a warning brought in an error, so the patches are dropped.")
             (prose, sheet), run.sound = run.sound, None
-            draft.save_prose(prose)
-            draft.save_sheet(sheet)
-            run.prose = prose_digest(prose)
+            draft.revise(run, prose, sheet)
         else:
             return turn_away(draft, run, tried, models)
 
@@ -157,8 +156,5 @@ def _repair(draft: Draft, run: Run, tried: Tried, desk: Desk) -> Work[None]:
         return
     if not tried.errors:
         run.sound = tried.prose, tried.sheet
-    draft.save_sheet(mended.sheet)
-    if mended.prose != tried.prose:
-        draft.save_prose(mended.prose)
-    run.rounds, run.prose = run.rounds + 1, prose_digest(mended.prose)
-    run.save(draft.folder)
+    run.rounds += 1
+    draft.revise(run, mended.prose, mended.sheet)

@@ -50,6 +50,7 @@ class Run(BaseModel, defer_build=True):
     blocked: bool = False
     saved: bool = False  # it is kept even so, since `undo` may bring the draft back
     sound: tuple[str, SceneFacts] | None = None  # the last version with no error, while its warnings are repaired
+    coming: tuple[str, SceneFacts | None, SceneFacts] | None = None  # new prose, old and new facts, until written
     approach: str | None = None  # from a brainstorm
     blind: bool = False  # drafted before the scene ahead of it had any prose
     bridge: str | None = None  # what was put in front of a blind draft
@@ -122,6 +123,23 @@ class Draft:
     def save_sheet(self, sheet: SceneFacts, first_text: str = "") -> None:
         text = rewritten(sheet, self.facts_file, read_text(self.folder, self.facts_file) or first_text)
         write_bytes(self.folder / self.facts_file, text.encode())
+
+    def revise(self, run: Run, prose: str, sheet: SceneFacts) -> None:
+        """A model's patch. The run has it first, so that after a crash it is not taken for the author's edit."""
+        run.prose, run.coming = prose_digest(self.prose()), (prose, self.sheet(), sheet)
+        run.save(self.folder)
+        self.finish_revising(run)
+
+    def finish_revising(self, run: Run) -> None:
+        if not run.coming:
+            return
+        (prose, old, new), present = run.coming, self.prose()
+        if self.sheet() == old != new:
+            self.save_sheet(new)
+        if present != prose and prose_digest(present) == run.prose:
+            self.save_prose(prose)
+        run.prose, run.coming = prose_digest(prose), None
+        run.save(self.folder)
 
     def save_unfinished(self, prose: str) -> str:
         file = free_name(self.folder, self.file.replace("drafts/", "drafts/unfinished/", 1))

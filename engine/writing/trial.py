@@ -21,7 +21,9 @@ def refresh_notes(folder: Path, graph: StoryGraph | None = None) -> Work[None]:
     try:
         for file, aside in export_markdown(graph or open_graph(folder)).set_aside.items():
             yield Notice(f"{file} had been edited by hand. That version is now {aside}.")
-    except (BadInput, OSError) as error:
+    except OSError as error:
+        yield Notice(f"The change is saved, but structural/ is not up to date. {error.filename}: {error.strerror}")
+    except BadInput as error:
         yield Notice(f"The change is saved, but structural/ is not up to date. {error}")
     except GraphFailed as error:
         raise GraphFailed(f"The change is saved, but structural/ is not up to date. {error}") from None
