@@ -108,7 +108,7 @@ def bands(given):
     for group, works in groups.items():
         if given.develop and "development" not in group:
             continue
-        rows = {path.stem: [score_text(one, SETTINGS[code]) for one in scenes_in(path)] for path, code in works}
+        rows = {path.name: [score_text(one, SETTINGS[code]) for one in scenes_in(path)] for path, code in works}
         for name, scores in {"ALL": [one for row in rows.values() for one in row], **rows}.items():
             count, tally = len(scores), Counter(score.band for score in scores)
             shares = [tally[band] / count for band in ("passes", "borderline", "weak")]
