@@ -17,8 +17,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -41,8 +43,6 @@ SWITCH = f"""async (view) => {{
   return typeof end === "string" ? end : end - start;
 }}"""
 
-Times = dict[tuple[str, str], float]  # by opening and view
-
 
 @contextmanager
 def served(story: Path) -> Iterator[str]:
@@ -59,46 +59,42 @@ def seconds(page: Page, script: str, view: str) -> float:
     return sys.exit(f"{view}: {answer}") if isinstance(answer, str) else answer / 1000
 
 
-def reloaded(page: Page, view: str) -> float:
-    page.reload(wait_until="commit")
-    return seconds(page, DRAWN, view)
+def one_round(browser: Browser, stories: list[Path], edits: bool) -> Iterator[tuple[str, str, Path, float]]:
+    """Each opening, its view, its story and its time. The stories take turns, so a busy spell slows them alike."""
+    with ExitStack() as running:
+        urls, pages = {}, {}
+        for story in stories:
+            start = time.perf_counter()
+            urls[story] = running.enter_context(served(story))
+            yield "start", "", story, time.perf_counter() - start
+        for view, story in product(VIEWS, stories):
+            if story in pages:
+                pages[story].close()
+            pages[story] = page = browser.new_page(viewport=WINDOW)
+            page.goto(f"{urls[story]}#/{view}", wait_until="commit")
+            yield "first", view, story, seconds(page, DRAWN, view)
+            page.reload(wait_until="commit")
+            yield "reload", view, story, seconds(page, DRAWN, view)
+        for repeat, view, story in product(range(REPEATS + 1), VIEWS, stories):
+            took = seconds(pages[story], SWITCH, view)
+            # The first time round fetches each view's scripts.
+            if repeat:
+                yield "switch", view, story, took
+        for view, story in product(VIEWS if edits else (), stories):
+            scene = max((story / "manuscript").glob("*.md"))
+            scene.write_bytes(scene.read_bytes() + b"\nIt rained.\n")
+            yield "edited", view, story, seconds(pages[story], SWITCH, view)
+        for page in pages.values():
+            page.close()
 
 
-def one_round(browser: Browser, story: Path, edits: bool) -> Times:
-    start, times = time.perf_counter(), {}
-    with served(story) as url:
-        times["start", ""] = time.perf_counter() - start
-        for view in VIEWS:
-            with browser.new_page(viewport=WINDOW) as page:
-                page.goto(f"{url}#/{view}", wait_until="commit")
-                times["first", view] = seconds(page, DRAWN, view)
-                times["reload", view] = median(reloaded(page, view) for _ in range(REPEATS))
-                if view == VIEWS[-1]:
-                    times |= switches(page) | (after_edits(page, story) if edits else {})
-    return times
-
-
-def switches(page: Page) -> Times:
-    # The first round fetches each view's scripts.
-    _, *rounds = ({view: seconds(page, SWITCH, view) for view in VIEWS} for _ in range(REPEATS + 1))
-    return {("switch", view): median(times[view] for times in rounds) for view in VIEWS}
-
-
-def after_edits(page: Page, story: Path) -> Times:
-    times, scene = {}, max((story / "manuscript").glob("*.md"))
-    for view in VIEWS:
-        scene.write_bytes(scene.read_bytes() + b"\nIt rained.\n")
-        times["edited", view] = seconds(page, SWITCH, view)
-    return times
-
-
-def report(rounds: list[tuple[Times, Times]]) -> None:
-    def figures(*key: str) -> str:
-        short, long = (median(pair[side][key] for pair in rounds) for side in (0, 1))
+def report(times: dict[tuple[str, str, Path], list[float]], stories: list[Path]) -> None:
+    def figures(opening: str, view: str) -> str:
+        short, long = (median(times[opening, view, story]) for story in stories)
         return f"{short:8.2f} s{long:7.2f} s{long / short:6.1f} x"
 
-    openings = list(dict.fromkeys(opening for opening, view in rounds[0][0] if view))
-    print(f"Median of {len(rounds)} runs: the example, the story, and their ratio")
+    openings = list(dict.fromkeys(opening for opening, view, _ in times if view))
+    print("Medians: the example, the story, and their ratio")
     print(f"{'':<12}" + "".join(f"{opening:>27}" for opening in openings))
     for view in VIEWS:
         print(f"{view:<12}" + "".join(figures(opening, view) for opening in openings))
@@ -120,12 +116,13 @@ def main() -> None:
         shutil.copytree(options.story, story, ignore=shutil.ignore_patterns(".*"))
         for folder in (example, story):
             subprocess.run([*COMMAND, "-C", str(folder), "check"], capture_output=True)
-        browser = playwright.chromium.launch(executable_path=program)
-        rounds = [
-            (one_round(browser, example, options.edits), one_round(browser, story, options.edits))
-            for _ in range(options.runs)
-        ]
-    report(rounds)
+        # Without a graphics card, Chromium imitates one, slowly enough to hide any difference between the stories.
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        times = defaultdict(list)
+        for _ in range(options.runs):
+            for opening, view, folder, took in one_round(browser, [example, story], options.edits):
+                times[opening, view, folder].append(took)
+    report(times, [example, story])
 
 
 if __name__ == "__main__":
