@@ -30,7 +30,8 @@ _SMALL_WORDS = frozenset(
     words_of(
         "a an the of to in on at by for from with about and or but not no is are was were be been do does did has have "
         "had who whom whose what which when where why how that this it its he she they his her their him them so as "
-        "off out up down there would could should ever any me i we you tell 왜 누가 누구 언제 어디 어떻게 무엇 뭐 뭘 무슨"
+        "off out up down there would could should ever any me i we you tell "
+        "왜 누가 누구 언제 어디 어떻게 무엇 뭐 뭘 무슨"
     )
 )
 

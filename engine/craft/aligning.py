@@ -70,7 +70,7 @@ class Pair:
         old, new = _tokens(self.before), _tokens(self.after)
         folded = [[token[0].lower() for token in side] for side in (old, new)]
         runs = []
-        for tag, a, b, c, d in SequenceMatcher(None, *folded, autojunk=False).get_opcodes():
+        for tag, a, b, c, d in SequenceMatcher(None, folded[0], folded[1], autojunk=False).get_opcodes():
             gone, come = ([token[0] for token in side] for side in (old[a:b], new[c:d]))
             is_tag_stop = {*gone, *come} == {".", ","} and folded[0][b : b + 1] in (['"'], ["'"])
             if tag != "equal" and not is_tag_stop and not _is_typo(gone, come):

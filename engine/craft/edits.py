@@ -80,11 +80,11 @@ def in_manuscript(folder: Path, entries: list[Entry], files: dict[str, bytes], s
     for number, is_by_hand, changed in steps:
         for scene, file, old, new in _revised(changed) if is_by_hand and number > seen else ():
             # Putting back an earlier text, as git does, would show a model's patch the wrong way round.
-            if new not in known and credits and scene in _by_models(fetch(folder, credits) or b""):
+            if (scene, new) not in known and credits and scene in _by_models(fetch(folder, credits) or b""):
                 before, after = fetch(folder, old), unsaved.get(new) or fetch(folder, new)
                 if before and after:
                     yield Edit(scene, file, number, before, after)
-        known |= {after for _, after in changed.values()}
+        known |= {(scene_of(file), after) for file, (_, after) in changed.items()}
         credits = changed.get(ATTRIBUTION, (None, credits))[1]
 
 

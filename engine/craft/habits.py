@@ -73,11 +73,12 @@ def opposite(key: str) -> str:
 def habits_of(language: str) -> Habits:
     """A language without a file has the neutral habits, worded in English."""
     code, english = language.partition("-")[0], _file("en")
-    own = _file(code) if code in ("en", "ko") else {"habits": {}, "plain_words": ""}
+    own: dict[str, Any] = _file(code) if code in ("en", "ko") else {"habits": {}, "plain_words": ""}
     neutral = {name: fields for name, fields in english["habits"].items() if fields.get("neutral")}
     merged = {name: neutral.get(name, {}) | own["habits"].get(name, {}) for name in (*own["habits"], *neutral)}
     habits = {name: Habit(name, **fields) for name, fields in merged.items()}
-    return Habits(**english | own | {"habits": habits, "plain_words": frozenset(own["plain_words"].split())})
+    fields: dict[str, Any] = {**english, **own, "habits": habits, "plain_words": frozenset(own["plain_words"].split())}
+    return Habits(**fields)
 
 
 def _file(code: str) -> dict[str, Any]:

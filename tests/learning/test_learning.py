@@ -98,7 +98,7 @@ def test_three_edits_of_drafts_that_cut_adverbs_yield_that_rule_whichever_comman
 
 
 @pytest.mark.parametrize("command", [("sync",), ("save", "trimmed"), ("write", "next"), ("accept",)])
-def test_three_edits_of_the_manuscript_yield_it_and_the_next_prompt_carries_it(story, command):
+def test_three_edits_of_the_manuscript_yield_it_and_the_next_brief_carries_it(story, command):
     cut_adverbs(story, "one", "two", "three")
     if command == ("accept",):
         put(story, "drafts/01-05-five.md", "Cole came home.\n")
@@ -106,10 +106,7 @@ def test_three_edits_of_the_manuscript_yield_it_and_the_next_prompt_carries_it(s
     assert poetics(story).startswith(OWN)
     assert "Before: “Ada lifted the sluice slowly.” After: “Ada lifted the sluice.”" in logs(story)
     assert "Before: “Bram swept the loft carefully.” After: “Bram swept the loft.”" in poetics(story)
-    read_by_hand(story, "sync")
-    shutil.rmtree(story / "drafts")
-    with open(run(story, "write", "next", "--json").json["prompt"], encoding="utf-8") as prompt:  # noqa: PTH123
-        assert prompt.read().count(RULE) == 1
+    assert run(story, "brief").out.count(RULE) == 1
 
 
 def test_check_and_brief_leave_the_record_though_the_brief_foresees_the_rule(story):
@@ -251,3 +248,14 @@ def test_a_story_that_does_not_load_is_still_saved_and_learns_later(story):
     put(story, "versions/edits/ledger.json", "{")
     run(story, "save", "mended")
     assert RULE in poetics(story)
+
+
+def test_a_korean_book_gets_its_rule_in_korean(story):
+    put(story, "story.toml", 'language = "ko"\nmodel = "manual"\n')
+    for name, adverb in (("one", "천천히"), ("two", "조심스럽게"), ("three", "꼬박꼬박")):
+        file = f"manuscript/{path_of(story, name).name}"
+        commit(story, f"polish {name}", {file: f"민서는 {adverb} 문을 닫았다. 비가 왔다.\n"})
+        put(story, file, "민서는 문을 닫았다. 비가 왔다.\n")
+    run(story, "save", "다듬음")
+    assert "부사를 덜어 내고" in poetics(story)
+    assert "고치기 전: “민서는 천천히 문을 닫았다.”" in run(story, "brief").out
