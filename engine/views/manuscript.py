@@ -184,7 +184,7 @@ def _side(sight: Sight, item: Evidence) -> Side:
         whole = typeset(scene.prose, story.settings.language, {"passage": (item.quote, item.line)})
         if holding := [at for at, one in enumerate(whole) if any(piece.marks for piece in one.pieces)]:
             paragraphs = whole[max(holding[0] - 1, 0) : holding[-1] + 2]
-    notes = notes_of(sight, scene and scene.id) if scene or item.file == BIBLE else []
+    notes = notes_of(sight, scene.id if scene else None) if scene or item.file == BIBLE else []
     note = next((note for note in notes if (note.told, note.quote) == (item.told, item.quote or None)), None)
-    title = scene and sight.kept(_titles)[scene.id]
+    title = sight.kept(_titles)[scene.id] if scene else None
     return Side(item.place, title, item.scene, item.file, item.line, item.quote, item.says, paragraphs, note)

@@ -29,7 +29,8 @@ def serve():
 
 @pytest.fixture(scope="module")
 def chromium():
-    """By module, since Playwright's event loop would be in the way of other tests' own."""
+    """One window for a module, since Playwright's event loop would be in the way of other tests' own. Each studio
+    has its own port, and so its own storage in the browser."""
     program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if not program:
         (pytest.fail if os.environ.get("STORYGRAPH_NEEDS_CHROMIUM") else pytest.skip)("there is no chromium on PATH")
@@ -38,7 +39,11 @@ def chromium():
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
-        yield browser
+        context = browser.new_context(viewport={"width": 1360, "height": 860}, reduced_motion="reduce")
+        context.set_default_timeout(20_000)
+        # Without a page the window would close, and opening one is slow.
+        context.new_page()
+        yield context
         browser.close()
 
 
@@ -46,16 +51,14 @@ def chromium():
 def visit(serve, chromium):
     """`visit(folder, "graph?at=3")` is a page with that view open. A script's error, or a breach of the page's
     policy, fails the test."""
-    context = chromium.new_context(viewport={"width": 1360, "height": 860})
-    context.set_default_timeout(20_000)
-    faults = []
+    pages, faults = [], []
 
     def heard(message):
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
             faults.append(message.text)
 
     def opened(folder, view="manuscript"):
-        page = context.new_page()
+        pages.append(page := chromium.new_page())
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", heard)
         page.goto(f"{serve(folder).url}#/{view}")
@@ -63,5 +66,6 @@ def visit(serve, chromium):
         return page
 
     yield opened
-    context.close()
+    for page in pages:
+        page.close()
     assert not faults

@@ -34,11 +34,11 @@ def test_a_scene_is_written_cancelled_finished_and_undone_by_mouse(visit, provid
     button(page, "Cancel").click()
     expect(page.locator(".errand button")).to_be_disabled()
     may_read.set()
-    expect(page.locator(".errand h2")).to_have_text("Stopped")
+    expect(page.locator(".errand > header h2")).to_have_text("Stopped")
     assert not (tmp_path / SAVED).exists() and (tmp_path / DRAFT).read_text() == CLEAN
 
     button(page, "Write the scene").click()
-    expect(page.locator(".errand h2")).to_have_text("The scene is saved")
+    expect(page.locator(".errand > header h2")).to_have_text("The scene is saved")
     assert ((tmp_path / SAVED).read_text(), len(provider.requests)) == (CLEAN, 2)
     button(page, "Undo").click()
     expect(page.locator("#said")).to_contain_text("Undone: write 2.1 supper")
@@ -90,7 +90,7 @@ def test_a_draft_with_an_error_is_mended_and_a_held_fact_accepted(visit, provide
     button(page, "Save").click()
     expect(page.locator("#said")).to_contain_text("Saved")
     button(page, "Check and accept it").click()
-    expect(page.locator(".errand h2")).to_have_text("The scene is saved")
+    expect(page.locator(".errand > header h2")).to_have_text("The scene is saved")
     assert (tmp_path / SAVED).read_text() == CLEAN
 
 

@@ -61,7 +61,10 @@ export function groundwork(visit, errand, changed) {
     ]),
     plan: ({ arcs, chapters, more }) => h(
       ".prose",
-      arcs.map(({ name, first, last, goal }) => h("p", { dir: "auto" }, h("strong", name), h("span.faint", first === last ? ` (chapter ${first}) ` : ` (chapters ${first} to ${last}) `), goal)),
+      arcs.map(({ name, first, last, goal }) => {
+        const span = first === last ? `chapter ${first}` : `chapters ${first} to ${last}`;
+        return h("details", { open: !chapters.length }, h("summary", h("strong", name), `, ${span}`), h("p", { dir: "auto" }, goal));
+      }),
       chapters.map(({ number, title, goal, scenes }) => [
         h("h3", { dir: "auto" }, `${number}. ${title ?? ""}`),
         goal && h("p", { dir: "auto" }, goal),
