@@ -1,12 +1,15 @@
 """A brief's lines about the story around a scene: what came before, what is open, and what lies near."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from heapq import nlargest
 from itertools import groupby, islice
+from math import log
 
 from storygraph.engine.brief.budget import Line
 from storygraph.engine.brief.people import fate, sentence
-from storygraph.engine.brief.secrecy import Secrecy
+from storygraph.engine.brief.secrecy import COMMON, Secrecy, stems
 from storygraph.engine.brief.world import World
 from storygraph.engine.graph.moments import place_of, told_of
 from storygraph.engine.graph.store import Row
@@ -97,7 +100,31 @@ def appointments(world: World, secrecy: Secrecy) -> Iterator[Line]:
 def scene_summaries(world: World, secrecy: Secrecy) -> Iterator[Line]:
     for scene in reversed(world.happened.values()):
         if scene["summary"] and not secrecy.touches(scene["key"]):
-            yield Line("before", f"{heading_of(scene)}: {sentence(scene['summary'])}", order=scene["told"])
+            yield _summary_line(scene)
+
+
+def bearing_scenes(world: World, secrecy: Secrecy, goal: str, cast: Collection[str], told: list[str]) -> Iterator[Line]:
+    """However long ago, the scenes that share rare people or words with this one, unless a line has `told` of them."""
+    people: dict[str, set[str]] = defaultdict(set)
+    for row in world.appearances:
+        if row["how"] == "ACTS_IN" and row["key"] in cast:
+            people[row["scene"]].add(row["key"])
+    wanted = stems(goal) - stems(f"{COMMON} {' '.join(map(world.name, cast))}")
+    scenes = [scene for key, scene in world.happened.items() if scene["summary"] and not secrecy.touches(key)]
+    shared = {scene["key"]: wanted & stems(scene["summary"]) | people[scene["key"]] for scene in scenes}
+    counts = Counter(sign for signs in shared.values() for sign in signs)
+
+    def bearing(scene: Row) -> tuple[float, int]:
+        rarities = (log(len(scenes) / counts[sign]) for sign in sorted(shared[scene["key"]]))
+        return sum(rarities) * len(people[scene["key"]]), scene["told"]
+
+    for scene in nlargest(_MOST_RECALLED, (scene for scene in scenes if len(shared[scene["key"]]) > 1), key=bearing):
+        if not any(line.endswith(sentence(scene["summary"])) for line in told):
+            yield _summary_line(scene)
+
+
+def _summary_line(scene: Row) -> Line:
+    return Line("before", f"{heading_of(scene)}: {sentence(scene['summary'])}", order=scene["told"])
 
 
 def _finished_chapters(world: World, until: int) -> Iterator[list[Row]]:

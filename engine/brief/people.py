@@ -40,6 +40,8 @@ def introductions(world: World, keys: list[str], section: str) -> Iterator[Line]
         entity = world.entities[key]
         holders = [world.name(row["who"]) for row in world.holdings if row["thing"] == key and row["held"]]
         state = fate(world, key) or (holders and f"now with {listed(dict.fromkeys(holders))}")
+        if not state and any(row["thing"] == key for row in world.holdings):
+            state = "no longer with whoever had it"
         parts = [
             state and f"Is {state}",
             world.description(key),

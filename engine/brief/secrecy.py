@@ -15,13 +15,11 @@ from storygraph.schema.facts import ACTORS
 _KIN = {"parent", "mother", "father", "child", "son", "daughter", "sibling", "sister", "brother", "twin", "heir"}
 # The start of a word, which its endings leave alone; in a script without spaces, any two characters in a row.
 _STEM = re.compile(f"(?=([{UNSPACED}]{{2}}))|(?<!\\w)([가-힣]{{2}}|[^\\W가-힣{UNSPACED}]{{4}})")
-_COMMON = (
-    "abou afte agai been befo from have into only over than that thei them then ther they this were what when with"
-)
+COMMON = "abou afte agai been befo from have into only over than that thei them then ther they this were what when with"
 _SHARED_WITH_NAME, _SHARED_WITH_DESCRIPTION = 2, 4
 
 
-def _stems(text: str) -> set[str]:
+def stems(text: str) -> set[str]:
     return {unspaced or word for unspaced, word in _STEM.findall(text.casefold())}
 
 
@@ -47,8 +45,8 @@ class Secrecy:
 
     def hints(self, text: str) -> bool:
         """Whether a note may put a withheld secret in other words: it shares too many with one, names aside."""
-        stems = _stems(text)
-        return not self.allows(text) or any(len(stems & telling) >= least for telling, least in self._telling)
+        own = stems(text)
+        return not self.allows(text) or any(len(own & telling) >= least for telling, least in self._telling)
 
     def shares_a_name(self, text: str) -> bool:
         """Whether it names someone whom a withheld secret names, or who knows one."""
@@ -65,12 +63,12 @@ class Secrecy:
         people = (entity for entity in entities.values() if entity["kind"] == "character")
         names = " ".join(name for entity in people for name in (entity["name"], *entity["aliases"]))
         # A Korean is mostly called by the given name, which follows the family's one syllable.
-        idle = _stems(f"{names} {_COMMON}") | _stems(re.sub(r"(?<!\w)[가-힣](?=[가-힣]{2}\b)", "", names))
+        idle = stems(f"{names} {COMMON}") | stems(re.sub(r"(?<!\w)[가-힣](?=[가-힣]{2}\b)", "", names))
         telling = []
         for secret in self.withheld:
-            if stems := _stems(entities[secret]["name"]) - idle:
-                telling.append((stems, _SHARED_WITH_NAME if len(stems) > _SHARED_WITH_NAME else 1))
-            telling.append((_stems(entities[secret]["description"] or "") - idle, _SHARED_WITH_DESCRIPTION))
+            if own := stems(entities[secret]["name"]) - idle:
+                telling.append((own, _SHARED_WITH_NAME if len(own) > _SHARED_WITH_NAME else 1))
+            telling.append((stems(entities[secret]["description"] or "") - idle, _SHARED_WITH_DESCRIPTION))
         return telling
 
     def gives_away(self, fact: Row) -> bool:

@@ -204,3 +204,16 @@ def test_meetings_hiding_places_and_appointments_stand_until_undone(tmp_path):
     text = brief(tmp_path, first, scene("two", "uses ada ledger", "happens auction"))
     assert "left in" not in text
     assert "is set for" not in text
+
+
+def test_a_thing_that_was_lost_is_gone_though_nobody_was_seen_to_get_it(tmp_path):
+    text = brief(tmp_path, scene("one", "uses ada ledger"), scene("two", "loses ada ledger"))
+    assert "No longer has the green ledger (lost)" in text
+
+
+def test_an_old_scene_that_bears_on_this_one_is_recalled(tmp_path):
+    quarrel = scene("quarrel", "acts ada", "acts bram", summary="They quarrel over the orchard.")
+    rest = [scene(f"day-{day}", "acts ada", summary=f"Rain falls on day {day}.") for day in range(12)]
+    text = brief(tmp_path, quarrel, *rest, cast=["ada", "bram"])
+    assert "They quarrel over the orchard." in text
+    assert "day 0." not in text
