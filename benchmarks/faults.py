@@ -35,7 +35,11 @@ PROMISES = ("lost word", "half commit", "paid twice", "traceback", "stuck", "unt
 # No program can keep a reply if it is stopped before the one write that keeps it has ended.
 UNAVOIDABLE = "stopped while keeping a reply"
 _DEATHS = (-signal.SIGKILL, -signal.SIGXFSZ)
-_SPOILT: dict[str, dict[str, Any]] = {"dropped stream": {"broken": True}, "429": {"status": 429}, "500": {"status": 500}}
+_SPOILT: dict[str, dict[str, Any]] = {
+    "dropped stream": {"broken": True},
+    "429": {"status": 429},
+    "500": {"status": 500},
+}
 _DAMAGE: dict[str, Callable[[bytes, random.Random], bytes]] = {
     "emptied": lambda data, dice: b"",
     "halved": lambda data, dice: data[: len(data) // 2],

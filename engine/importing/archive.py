@@ -4,7 +4,7 @@ import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from lxml import etree
 
@@ -41,6 +41,9 @@ def _require_modest(archive: ZipFile, file: str) -> None:
             raise BadInput(f"this archive unpacks to {size >> 20:,} {what}, and the limit is {limit >> 20}", file)
     if any(entry.flag_bits & 1 for entry in entries):
         raise BadInput("this is locked with a password. Import a copy without one", file)
+    # Both formats allow only these. zipfile would unpack any other whole, whatever size it declares.
+    if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in entries):
+        raise BadZipFile("it is packed by a method other than Deflate")
 
 
 def xml(data: bytes) -> etree._Element:

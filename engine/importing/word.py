@@ -35,7 +35,7 @@ def word_blocks(data: bytes, file: str) -> list[Block]:
             document = docx.Document(io.BytesIO(data))
             body, styles = document.element.body, _styles(document.styles.element)
             blocks = list(_blocks(body, styles))
-        except AttributeError:
+        except (AttributeError, TypeError):
             raise BadInput("this DOCX is corrupt: it holds no document", file) from None
         for part in (part for part in _NOTES if part in archive.namelist()):
             if notes := [replace(block, matter=True) for block in _blocks(xml(archive.read(part)), styles)]:

@@ -14,6 +14,7 @@ from storygraph.engine.record.loading import load_story
 from storygraph.engine.record.slots import Slot
 from storygraph.engine.record.story import Story, prose_digest
 from storygraph.engine.writing.admitting import Outcome, Tried, admit, try_draft, turn_away
+from storygraph.engine.writing.alternatives import Fork
 from storygraph.engine.writing.brainstorming import brainstorm, keep_approach
 from storygraph.engine.writing.critic import criticise
 from storygraph.engine.writing.drafts import Draft, Run
@@ -80,8 +81,10 @@ def ask_for_draft(brief: Brief, draft: Draft, run: Run, models: Models) -> Work[
     return models.write(Request("writer", "draft", brief.system, prompt, draft.slot.scene.id, run.take, brief.words))
 
 
-def keep_draft(story: Story, draft: Draft, run: Run, models: Models, answer: Work[str]) -> Work[None]:
-    """The guard: only a whole scene, without the remarks around it, becomes the draft."""
+def keep_draft(
+    story: Story, draft: Draft, run: Run, models: Models, answer: Work[str], keeper: Run | Fork | None = None
+) -> Work[None]:
+    """The guard: only a whole scene, without the remarks around it, becomes the draft. `keeper` holds `run`."""
     writer = models.name("writer")
     try:
         reply = yield from answer
@@ -93,13 +96,13 @@ def keep_draft(story: Story, draft: Draft, run: Run, models: Models, answer: Wor
     if not prose or is_refusal(reply):
         # The reply is logged as good, so the same take would only replay it.
         run.attempt += 1
-        run.save(draft.folder)
+        (keeper or run).save(draft.folder)
         raise ModelFailed(f"{writer} {'refused' if prose else 'wrote no scene'}: {' '.join(reply.split())[:300]}")
     if kept := draft.put_away():
         yield Notice(f"The earlier draft is now {kept}.")
     draft.save_prose(prose)
     run.writer, run.prose = writer, prose_digest(prose)
-    run.save(draft.folder)
+    (keeper or run).save(draft.folder)
 
 
 def _see_through(draft: Draft, run: Run, desk: Desk) -> Work[Outcome]:

@@ -11,7 +11,9 @@ from storygraph.engine.record.story import Story
 from storygraph.schema.facts import Doubt
 
 _TAGS = "think|thinking|reasoning|scratchpad"
-_REASONING = re.compile(rf"<({_TAGS})>.*?</\1>|</?(?:{_TAGS}|scene|prose)>", re.DOTALL | re.IGNORECASE)
+_REASONING = re.compile(rf"<({_TAGS})>.*?</\1>", re.DOTALL | re.IGNORECASE)
+_TO_LAST_CLOSE = re.compile(rf"\A.*</(?:{_TAGS})>", re.DOTALL | re.IGNORECASE)
+_STRAY_TAG = re.compile(rf"</?(?:{_TAGS}|scene|prose)>", re.IGNORECASE)
 _RULE = r"(?:[-*_] ?){3,}|```\w*"
 _OPENING = re.compile(
     rf"{_RULE}|#{{1,6}} .*|\*\*[^*]{{1,80}}(?<![.!?。！？؟।」”\]])\*\*|(?:title|scene):.{{0,80}}"
@@ -58,7 +60,9 @@ def is_refusal(reply: str) -> bool:
 
 def tidy(reply: str, story: Story) -> str:
     """Empty if nothing but remarks was there."""
-    text = _REASONING.sub("", reply.replace("\r\n", "\n")).strip() + "\n"
+    # A model that loops can open a tag thousands of times, and each would be followed to the end in vain.
+    text = _TO_LAST_CLOSE.sub(lambda head: _REASONING.sub("", head[0]), reply.replace("\r\n", "\n"))
+    text = _STRAY_TAG.sub("", text).strip() + "\n"
     if handing_over := _HANDING_OVER.match(text):
         text = text[handing_over.end() :]
     lines = text.split("\n")
