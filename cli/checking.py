@@ -13,6 +13,8 @@ from storygraph.engine.errors import BadInput
 if TYPE_CHECKING:
     from storygraph.engine.continuity.checker import ConstraintChecker
 
+_MOST_ROWS = 10_000
+
 
 def check(
     ctx: typer.Context,
@@ -88,6 +90,9 @@ def query(
     sparql: Annotated[
         bool, typer.Option("--sparql", help="The text is SPARQL, such as: SELECT * { ?who sg:knows ?secret }")
     ] = False,
+    unlimited: Annotated[
+        bool, typer.Option("--unlimited", help="Lift Cypher's limits on rows and work. It may take all the memory.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Run read-only Cypher or SPARQL on the story's graph."""
@@ -102,7 +107,9 @@ def query(
 
         rows = ask_sparql(graph, text)
     else:
-        rows = graph.ask(text)
+        rows = graph.ask(text, most_rows=None if unlimited else _MOST_ROWS + 1)
+        if rows[_MOST_ROWS:] and not unlimited:
+            raise BadInput(f"The query gives more than {_MOST_ROWS:,} rows. Add a LIMIT, or --unlimited.")
     if as_json:
         print_json(rows)
         return

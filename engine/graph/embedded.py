@@ -17,6 +17,10 @@ from storygraph.engine.graph.updating import constrain, update
 _INVENTED = ("title", "type")
 # A deadline does not bound memory, and kglite aborts the process when that runs out. This keeps it under a gigabyte.
 _MODEST_WORK = 500_000
+_OVER_BUDGET = (
+    f"The query was stopped at its budget of {_MODEST_WORK:,} rows of work, before it took the machine's memory. "
+    "Bound the length of its paths, name its labels and edge types, or add a LIMIT."
+)
 
 
 class EmbeddedStore:
@@ -45,6 +49,8 @@ class EmbeddedStore:
         except kglite.ReadOnlyError:
             raise BadInput(WOULD_WRITE) from None
         except (kglite.KgError, ValueError, TypeError) as error:
+            if "max_work_units" in str(error):
+                raise BadInput(_OVER_BUDGET) from None
             raise BadInput(f"The query failed: {error}") from None
         return [{column: _plain(value) for column, value in row.items()} for row in rows]
 

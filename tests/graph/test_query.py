@@ -25,6 +25,20 @@ def test_rows_come_as_json_or_as_a_table(story):
     assert re.search(r"Ada Quill +Line 2 of drowning\.\s+1 row", run(story, "query", cypher).out)
 
 
+def test_too_many_rows_are_refused_unless_the_limit_is_lifted(story, monkeypatch):
+    monkeypatch.setattr("storygraph.cli.checking._MOST_ROWS", 3)
+    assert len(run(story, "query", "UNWIND range(1, 3) AS n RETURN n", "--json").json) == 3
+    ran = run(story, "query", cypher := "UNWIND range(1, 4) AS n RETURN n")
+    assert ran.code == 2 and "more than 3 rows" in ran.err
+    assert len(run(story, "query", cypher, "--unlimited", "--json").json) == 4
+
+
+@pytest.mark.embedded
+def test_a_runaway_query_is_stopped_before_it_takes_the_memory(story):
+    ran = run(story, "query", "UNWIND range(1, 900) AS a UNWIND range(1, 900) AS b RETURN a, b")
+    assert ran.code == 2 and "budget of 500,000 rows" in ran.err
+
+
 def test_an_edge_type_that_the_story_lacks_gives_no_rows_and_no_noise(story, capfd):
     ran = run(story, "query", "MATCH (a)-[:FORGETS]->() RETURN a.name AS name", "--json")
     assert (ran.json, ran.err, capfd.readouterr().err) == ([], "", "")
