@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from storygraph.cli.agents.answers import as_json, fits, paged
+from storygraph.engine.asking.answering import look_up
 from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.continuity.findings import errors_in
 from storygraph.engine.continuity.planned import plan_findings, planned_slots
@@ -80,6 +81,13 @@ class Looking:
         """Who knows a secret, since when and from whom, and whether the reader does; now or as of any scene."""
         graph = open_graph(self.folder)
         return as_json({"secret": who_knows(graph, secret, at or None), **_unchecked(graph)})
+
+    def ask(self, question: Annotated[str, Field(description="In plain words.")], at: At = "") -> str:
+        """A question about the story, such as "who has the key?" or "why did she leave?". Calls no model. If `by` is
+        `graph`, the `notes` are the answer. If it is `search`, they are only the nearest facts and passages, for you to
+        answer from. Each cites its scene, and `unknown` says what the story does not have."""
+        graph = open_graph(self.folder)
+        return as_json({"answer": look_up(graph, question, at or None), **_unchecked(graph)})
 
     def timeline(
         self,

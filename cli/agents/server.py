@@ -40,7 +40,7 @@ class StoryServer(MCPServer[None]):
         tools: list[tuple[ToolAnnotations, list[Callable[..., str]]]] = [
             (_READS, [look.status, write.brief, write.reading_guide]),
             (_ADDS, [write.submit_draft]),
-            (_READS, [look.check, look.read_scene, look.cast, look.show, look.knows, look.timeline]),
+            (_READS, [look.check, look.read_scene, look.cast, look.show, look.knows, look.ask, look.timeline]),
             (_READS, [look.graph_schema, look.query]),
             (_CALLS_A_MODEL, [write.write_next]),
             (_TAKES_BACK, [write.undo]),

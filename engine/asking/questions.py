@@ -1,14 +1,16 @@
 """The common shapes of question, answered from the graph with no model."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from storygraph.engine.asking.standings import Standings, sentence
 from storygraph.engine.asking.wording import matched, phrase_file
+from storygraph.engine.craft.text import words_of
 from storygraph.engine.errors import BadInput
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.lookup.index import cite
-from storygraph.engine.lookup.naming import find_scene
+from storygraph.engine.lookup.naming import find_entity, find_scene
 from storygraph.engine.lookup.notes import Note
 from storygraph.engine.lookup.secrets import Secrets
 from storygraph.engine.lookup.vantage import AsOf
@@ -58,7 +60,26 @@ def answer_by_shape(graph: StoryGraph, question: str, at: str | None = None) -> 
             standings = Standings(graph, scene)
             if notes := _ANSWERS[shape](_Asked(standings, parts)):
                 return Answer(question, GRAPH, standings.vantage.as_of, tuple(dict.fromkeys(notes)))
+    for _, parts in _shapes(timeless):
+        if stranger := _stranger(graph.story, parts.get("one", "")):
+            return Answer(question, GRAPH, Standings(graph, when or at).vantage.as_of, (), stranger)
     return None
+
+
+def _stranger(story: Story, typed: str) -> str:
+    """What to say of a name that is nowhere in the story, since the nearest records would be about someone else."""
+    if not typed.istitle():
+        return ""
+    entities = story.cast.entities.values()
+    texts = [scene.prose for scene in story.scenes.values()]
+    texts += (" ".join([one.name, *one.aliases, one.description or ""]) for one in entities)
+    words = re.compile(rf"\b(?:{'|'.join(map(re.escape, words_of(typed)))})\b", re.IGNORECASE)
+    if not any(map(words.search, texts)):
+        try:
+            find_entity(story, typed)
+        except BadInput as error:
+            return str(error)
+    return ""
 
 
 def moment_in(story: Story, question: str) -> tuple[str, str | None]:
@@ -84,6 +105,8 @@ def _shapes(question: str) -> Iterator[tuple[str, dict[str, str]]]:
 
 
 def _scenes(story: Story, parts: dict[str, str]) -> list[str]:
+    if "last" in parts:
+        return [find_scene(story, next(reversed(story.scenes), parts["last"]))]
     if "scene" in parts:
         return [find_scene(story, parts["scene"])]
     if not (scenes := [scene.id for scene in story.scenes.values() if scene.chapter == int(parts["chapter"])]):

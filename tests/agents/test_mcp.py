@@ -201,6 +201,9 @@ def test_look_ups_answer_as_of_a_scene(agent, story):
     assert agent.json("check") == {"total": 0, "next_offset": None, "errors": 0, "findings": []}
     assert agent.json("show", entity="Cole", at="1.1")["profile"]["as_of"]["scene"]["id"] == "flood"
     assert "bram" in agent.text("knows", secret="barn")
+    answer = agent.json("ask", question="Is Cole alive?")["answer"]
+    assert (answer["by"], answer["notes"][0]["evidence"][0]["scene"]) == ("graph", "flood")
+    assert agent.json("ask", question="why did Cole die?", at="1.1")["answer"]["by"] == "search"
     assert [event["kind"] for event in agent.json("timeline", character="cole")["events"]] == ["death"]
     assert [one["id"] for one in agent.json("cast")["characters"] if "death" in one] == ["cole"]
     assert "Line 3 of flood." in agent.text("read_scene", scene="1.1")

@@ -45,6 +45,7 @@ def test_common_questions_need_no_model_and_cite_their_scenes(story):
         ("What colour are Ada's eyes?", "grey", None),
         ("who is Ada's mother?", "Dora", None),
         ("what happens in 1.1?", "Cole takes the ledger", "yard"),
+        ("where was Ada in the last scene?", "the mill", "loft"),
         ("when does Ada last appear?", "2.3", "loft"),
         ("열쇠는 누가 가지고 있어?", "held by 민서", "flood"),
         ("민서는 뭘 가지고 있나요?", "holds 열쇠", "flood"),
@@ -63,6 +64,12 @@ def test_a_shape_that_does_not_fit_is_not_forced(story):
     assert "owed more" not in " ".join(note.says for note in look_up(graph, WHY, at="loft").notes)
     with pytest.raises(BadInput, match="no scene"):
         look_up(graph, "who has the ledger as of 9.9?")
+
+
+def test_a_name_that_the_story_lacks_is_said_so_and_costs_no_call(story, provider):
+    assert run(story, "ask", "what does Mara know about the log?").out.startswith("No entity is called 'Mara'.")
+    assert "Did you mean 'bram'" in look_up(open_graph(story), "where is Bramm as of 2.2?").unknown
+    assert provider.requests == []
 
 
 def test_the_command_prints_the_passage_and_changes_nothing(story, provider):
