@@ -1,6 +1,6 @@
 """Time the opening of each of the studio's views in Chromium, on a long story against the example.
 
-usage: python benchmarks/studio.py STORY [--runs 3] [--edits]
+usage: python benchmarks/studio.py STORY [--runs 3] [--edits] [--rest 15]
 
 It works on copies whose graphs are already built, and starts a fresh server for each story in each run. It times:
 
@@ -9,6 +9,7 @@ It works on copies whose graphs are already built, and starts a fresh server for
   reload  loading the page again
   switch  coming to the view by its tab, from another
   edited  with --edits, the same just after a scene's file has changed
+  rested  with --edits, the same once the story has lain still for --rest seconds after a change
 """
 
 import argparse
@@ -59,7 +60,14 @@ def seconds(page: Page, script: str, view: str) -> float:
     return sys.exit(f"{view}: {answer}") if isinstance(answer, str) else answer / 1000
 
 
-def one_round(browser: Browser, stories: list[Path], edits: bool) -> Iterator[tuple[str, str, Path, float]]:
+def edit(story: Path) -> None:
+    scene = max((story / "manuscript").glob("*.md"))
+    scene.write_bytes(scene.read_bytes() + b"\nIt rained.\n")
+
+
+def one_round(
+    browser: Browser, stories: list[Path], edits: bool, rest: float
+) -> Iterator[tuple[str, str, Path, float]]:
     """Each opening, its view, its story and its time. The stories take turns, so a busy spell slows them alike."""
     with ExitStack() as running:
         urls, pages = {}, {}
@@ -80,10 +88,16 @@ def one_round(browser: Browser, stories: list[Path], edits: bool) -> Iterator[tu
             # The first time round fetches each view's scripts.
             if repeat:
                 yield "switch", view, story, took
-        for view, story in product(VIEWS if edits else (), stories):
-            scene = max((story / "manuscript").glob("*.md"))
-            scene.write_bytes(scene.read_bytes() + b"\nIt rained.\n")
-            yield "edited", view, story, seconds(pages[story], SWITCH, view)
+        if edits:
+            for story in stories:
+                edit(story)
+            time.sleep(rest)
+            for view, story in product(VIEWS, stories):
+                yield "rested", view, story, seconds(pages[story], SWITCH, view)
+            # One story after the other, or the example would be timed while the long one is prepared again.
+            for story, view in product(stories, VIEWS):
+                edit(story)
+                yield "edited", view, story, seconds(pages[story], SWITCH, view)
         for page in pages.values():
             page.close()
 
@@ -106,6 +120,7 @@ def main() -> None:
     parser.add_argument("story", type=Path)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--edits", action="store_true")
+    parser.add_argument("--rest", type=float, default=15)
     options = parser.parse_args()
     if not (options.story / "story.toml").is_file() or options.runs < 1:
         parser.error("give a story, and at least one run")
@@ -120,7 +135,7 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         times = defaultdict(list)
         for _ in range(options.runs):
-            for opening, view, folder, took in one_round(browser, [example, story], options.edits):
+            for opening, view, folder, took in one_round(browser, [example, story], options.edits, options.rest):
                 times[opening, view, folder].append(took)
     report(times, [example, story])
 

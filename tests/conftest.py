@@ -16,7 +16,7 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     """Left out, not skipped, so that a skip always means that something is wrong."""
     for item in items:
-        if item.path.parent.name in ("models", "studio") or item.path.stem in (
+        if item.path.parent.name == "models" or item.path.stem in (
             "test_names",
             "test_rules_reader",
             "test_quotes",

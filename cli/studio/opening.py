@@ -2,7 +2,7 @@
 
 import webbrowser
 from contextlib import suppress
-from threading import Thread
+from threading import Event, Thread
 from typing import Annotated
 
 import typer
@@ -31,15 +31,18 @@ def studio(
     warmth.warm()
     try:
         # A browser keeps unsaved typing by address, so the same port is best.
-        served = Studio(warmth, 8737 if port is None else port, choices)
+        served = Studio(warmth.desk, 8737 if port is None else port, choices)
     except BadInput:
         if port is not None:
             raise
-        served = Studio(warmth, 0, choices)
+        served = Studio(warmth.desk, 0, choices)
     out.print(served.url)
     aside.print("The studio is open, to this machine only. Ctrl-C closes it.", style="dim")
     if not no_open:
         # A browser in the terminal would not return until it was closed.
         Thread(target=webbrowser.open, args=[served.url], daemon=True).start()
+    closed = Event()
+    Thread(target=warmth.keep_warm, args=[closed], daemon=True).start()
     with suppress(KeyboardInterrupt):
         served.serve()
+    closed.set()

@@ -12,12 +12,12 @@ from starlette.routing import Route
 
 from storygraph.cli.studio.door import LOOPBACK, door
 from storygraph.cli.studio.routes import Asked, desk_of, glance, refusal
-from storygraph.cli.studio.warming import VIEWS, Warmth
+from storygraph.cli.studio.warming import VIEWS
 from storygraph.cli.studio.writing import Choices
 from storygraph.engine.errors import BadInput, StorygraphError
 from storygraph.engine.graph.story_graph import scope_of
 from storygraph.engine.record.loading import load_settings
-from storygraph.engine.views.desk import stamp_of
+from storygraph.engine.views.desk import Desk, stamp_of
 from storygraph.engine.views.errands import Errands
 
 _STATIC = Path(__file__).parent / "static"
@@ -28,7 +28,7 @@ _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".
 class Studio:
     """Listens from the moment that it is made. Port 0 is any that is free."""
 
-    def __init__(self, warmth: Warmth, port: int = 0, choices: Choices | None = None) -> None:
+    def __init__(self, desk: Desk, port: int = 0, choices: Choices | None = None) -> None:
         try:
             self._socket = socket.create_server((LOOPBACK, port))
         except OSError as error:
@@ -40,8 +40,8 @@ class Studio:
         self.url = f"http://{LOOPBACK}:{port}/"
         routes = [route for view in VIEWS for route in view.ROUTES]
         app = Starlette(routes=[*routes, glance("/api/pulse", Asked, _pulse), _files()])
-        app.state.warmth, app.state.desk = warmth, warmth.desk
-        app.state.errands, app.state.choices = Errands(warmth.desk.folder), choices or Choices()
+        app.state.desk = desk
+        app.state.errands, app.state.choices = Errands(desk.folder), choices or Choices()
         config = uvicorn.Config(
             door(app, port),
             lifespan="off",
@@ -68,8 +68,7 @@ def _pulse(request: Request, _: Asked) -> object:
     with suppress(StorygraphError):
         settings = load_settings(desk.folder)
         title, language = settings.title or title, settings.language
-    request.app.state.warmth.notice(stamp := desk.stamp())
-    stamp += stamp_of(desk.folder, ["drafts"])
+    stamp = desk.stamp() + stamp_of(desk.folder, ["drafts"])
     return {"stamp": stamp, "story": scope_of(desk.folder), "title": title, "language": language}
 
 

@@ -10,6 +10,7 @@ from storygraph.engine.graph.moments import BIBLE_TOLD, LANE_SPAN, SCENE_SPAN, L
 from storygraph.engine.lookup.index import Index
 from storygraph.engine.lookup.vantage import Vantage
 from storygraph.engine.views.desk import Sight
+from storygraph.engine.views.titles import titles_of
 
 Order = Literal["told", "story"]
 
@@ -26,6 +27,7 @@ class Stop:
 
     id: str
     numbers: str
+    title: str
     tense: str
     timing: str | None
     summary: str | None
@@ -47,6 +49,7 @@ class Atlas:
 
     def __init__(self, sight: Sight) -> None:
         self.graph, self.index = sight.graph, Index(sight.graph)
+        self._titles = sight.kept(titles_of, False)
 
     @cached_property
     def _in_story_order(self) -> list[str]:
@@ -80,8 +83,8 @@ class Atlas:
 
     def stop(self, key: str) -> Stop:
         row = self.index.scenes[key]
-        place = self.index.name(row["place"]) or None
-        return Stop(key, place_of(row["told"]), row["tense"], row["timing"], row["summary"], place)
+        numbers, place = place_of(row["told"]), self.index.name(row["place"]) or None
+        return Stop(key, numbers, self._titles[key], row["tense"], row["timing"], row["summary"], place)
 
     def moment(self, order: Order, position: int | None = None, scene: str | None = None) -> Moment:
         """At `position`, or else at `scene`, or else at the end. The book may have shrunk since either was chosen."""

@@ -9,7 +9,7 @@ from storygraph.engine.planning.papers import paper_text
 from storygraph.engine.planning.plots import chosen_plot, plots_in
 from storygraph.engine.record.folder import BIBLE, PLAN, PLOTS, POETICS, SEED
 from storygraph.engine.views.desk import Sight
-from storygraph.engine.views.manuscript import title_of
+from storygraph.engine.views.titles import title_of
 from storygraph.engine.views.typesetting import typeset_paper
 
 FILES: dict[Stage, str] = {"poetics": POETICS, "plots": PLOTS, "seed": SEED, "bible": BIBLE, "plan": PLAN}

@@ -16,14 +16,13 @@ from storygraph.engine.record.folder import BIBLE, facts_file
 from storygraph.engine.record.story import Scene
 from storygraph.engine.views.desk import Sight
 from storygraph.engine.views.margins import Note, notes_of
+from storygraph.engine.views.titles import title_of, titles_of
 from storygraph.engine.views.typesetting import Set, typeset
 from storygraph.engine.writing.syncing import to_read
-from storygraph.schema.fields import to_id
 
 AT_ONCE = 40
 _ALL_LISTED = 24  # scenes; a longer book lists only those of the open chapter
 _SNIPPET = 45
-_CUT_SHORT = 20
 
 
 @dataclass(frozen=True)
@@ -145,26 +144,8 @@ def search(sight: Sight, typed: str) -> dict[str, Any]:
     return {"hits": hits[:AT_ONCE], "more": len(hits) > AT_ONCE}
 
 
-def title_of(scene: str) -> str:
-    words = scene.replace("-", " ")
-    return words[:1].upper() + words[1:]
-
-
-def _titles(sight: Sight) -> dict[str, str]:
-    """An imported scene's id is its chapter's title, perhaps cut short, with a number if the chapter has several."""
-    story, titles = sight.graph.story, {}
-    chapters = {chapter.number: chapter.title for chapter in story.plan.chapters}
-    for scene in story.scenes.values():
-        chapter, stem = chapters.get(scene.chapter) or "", scene.id.removesuffix(f"-{scene.number}")
-        if stem == to_id(chapter) or (len(stem) >= _CUT_SHORT and to_id(chapter).startswith(stem)):
-            titles[scene.id] = chapter if stem == scene.id else f"Scene {scene.number}"
-        else:
-            titles[scene.id] = title_of(scene.id)
-    return titles
-
-
 def _heading(sight: Sight, scene: Scene) -> dict[str, Any]:
-    return {"id": scene.id, "place": scene.place, "title": sight.kept(_titles)[scene.id]}
+    return {"id": scene.id, "place": scene.place, "title": sight.kept(titles_of, True)[scene.id]}
 
 
 def _listed(finding: Finding) -> dict[str, Any]:
@@ -186,5 +167,5 @@ def _side(sight: Sight, item: Evidence) -> Side:
             paragraphs = whole[max(holding[0] - 1, 0) : holding[-1] + 2]
     notes = notes_of(sight, scene.id if scene else None) if scene or item.file == BIBLE else []
     note = next((note for note in notes if (note.told, note.quote) == (item.told, item.quote or None)), None)
-    title = sight.kept(_titles)[scene.id] if scene else None
+    title = sight.kept(titles_of, True)[scene.id] if scene else None
     return Side(item.place, title, item.scene, item.file, item.line, item.quote, item.says, paragraphs, note)

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from storygraph.engine.craft.scoring import score_text
 from storygraph.engine.graph.moments import place_of
-from storygraph.engine.record.documents import read_settings, read_yaml
-from storygraph.engine.record.folder import PLAN, SETTINGS, text_of
+from storygraph.engine.record.documents import read_settings
+from storygraph.engine.record.folder import SETTINGS, text_of
 from storygraph.engine.views.atlas import Atlas
 from storygraph.engine.views.desk import Sight
-from storygraph.schema.plan import Plan
+from storygraph.engine.views.titles import title_of
 
 # Scoring reads all of a scene's prose, so a longer stretch is sampled.
 MOST_MEASURED = 80
@@ -26,8 +26,7 @@ class Beat:
 
 def beats_of(sight: Sight) -> list[Beat]:
     """The written scenes as told, and after them what the plan has still to come."""
-    # Only this one file, since loading the story parses every facts file.
-    plan = read_yaml(Plan, PLAN, sight.graph.files.get(PLAN, b"")).content
+    plan = sight.graph.story.plan
     chapters = {chapter.number: chapter for chapter in plan.chapters}
     own = {scene.id: scene.tension for chapter in plan.chapters for scene in chapter.scenes}
 
@@ -42,7 +41,7 @@ def beats_of(sight: Sight) -> list[Beat]:
     outlined = {number for arc in plan.arcs for number in range(arc.first, arc.last + 1)}
     for number in sorted(number for number in outlined | chapters.keys() if number >= last):
         planned = chapters[number].scenes if number in chapters else ()
-        beats += [beat(one.id, one.id.replace("-", " "), number, False) for one in planned if one.id not in scenes]
+        beats += [beat(one.id, title_of(one.id), number, False) for one in planned if one.id not in scenes]
         if not planned and number > last:
             beats.append(beat(None, f"chapter {number}", number, False))
     return beats

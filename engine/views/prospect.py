@@ -16,9 +16,10 @@ from storygraph.engine.record import journal
 from storygraph.engine.record.changes import Undone, changes_made
 from storygraph.engine.record.slots import Slot, next_planned
 from storygraph.engine.revising.going_back import redo
-from storygraph.engine.views.desk import Sight
-from storygraph.engine.views.manuscript import AT_ONCE, title_of, unread_of
+from storygraph.engine.views.desk import Sight, stamp_of
+from storygraph.engine.views.manuscript import AT_ONCE, unread_of
 from storygraph.engine.views.pages import ChangedElsewhere
+from storygraph.engine.views.titles import title_of
 from storygraph.engine.writing.reviewing import Held, held_facts
 from storygraph.engine.writing.syncing import MOST_UNASKED
 from storygraph.engine.writing.undoing import undo
@@ -49,8 +50,7 @@ def prospect(sight: Sight, model: str | None, reader: Reader | None) -> dict[str
     slot, held, names = next_planned(story), sight.kept(held_of), story.cast.names
     models = Models(folder, story.settings, model)
     try:
-        try_out = models.is_try_out("writer")
-        brief = sight.kept(brief_of, "", try_out)
+        try_out, brief = models.is_try_out("writer"), brief_for(sight, "", model)
         writing = {"writer": models.name("writer"), "try_out": try_out, "cost": _cost(sight, models, reader, brief)}
     except BadInput as error:
         # The groundwork and undo must stay within reach.
@@ -76,13 +76,14 @@ def first_brief(sight: Sight) -> Brief:
 
 def brief_for(sight: Sight, instruction: str, model: str | None) -> Brief:
     try_out = Models(sight.graph.folder, sight.graph.story.settings, model).is_try_out("writer")
-    return sight.kept(brief_of, instruction.strip(), try_out)
+    # An edit to a waiting draft may teach a rule too.
+    return sight.kept(_brief, instruction.strip(), try_out, stamp_of(sight.graph.folder, ["drafts"]))
 
 
-def brief_of(sight: Sight, instruction: str, try_out: bool) -> Brief:
+def _brief(sight: Sight, instruction: str, try_out: bool, _drafts: str) -> Brief:
     """With no scene planned, that of one on the most urgent thread."""
     slot = next_planned(sight.graph.story) or from_threads(sight.graph)
-    return make_brief(sight.graph, slot, instruction, try_out=try_out)
+    return make_brief(sight.graph, slot, instruction, try_out=try_out, foresee=True)
 
 
 def turn(folder: Path, forward: bool, number: int) -> Work[Undone]:

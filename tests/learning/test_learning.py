@@ -8,6 +8,8 @@ from desk import record_of
 from stories import lay_out, put, run
 
 from storygraph.engine.record.changes import commit
+from storygraph.engine.views.desk import Desk
+from storygraph.engine.views.prospect import brief_for
 
 RULE = "Cut adverbs"
 OWN = "\ufeff# Poetics\r\n\r\n- Past tense.  \r\n<!-- mine -->\r\n- Weather first."
@@ -114,6 +116,8 @@ def test_check_and_brief_leave_the_record_though_the_brief_foresees_the_rule(sto
     before = record_of(story), sorted(story.glob("versions/**/*"))
     run(story, "check")
     assert RULE in run(story, "brief").out
+    with Desk(story).look() as sight:
+        assert RULE in brief_for(sight, "", None).text
     assert (record_of(story), sorted(story.glob("versions/**/*"))) == before
 
 

@@ -7,7 +7,7 @@ from threading import Thread
 import pytest
 
 from storygraph.cli.studio.server import Studio
-from storygraph.cli.studio.warming import Warmth
+from storygraph.engine.views.desk import Desk
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def serve():
     running = []
 
     def start(folder):
-        studio = Studio(Warmth(folder))
+        studio = Studio(Desk(folder))
         running.append((studio, thread := Thread(target=studio.serve)))
         thread.start()
         return studio

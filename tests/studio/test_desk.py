@@ -1,14 +1,17 @@
 """The engine's side of the Manuscript and Writing views."""
 
 from threading import Event
+from unittest.mock import Mock
 
 import pytest
 from desk import mid_book, sheet_of
 from stories import fact, found, lay_out, put, run, scene
 
+from storygraph.cli.studio.warming import Warmth
 from storygraph.engine.errors import BadInput, StoryBusy
 from storygraph.engine.events import Prose, finish
 from storygraph.engine.views import manuscript, pages, prospect
+from storygraph.engine.views.atlas import Atlas
 from storygraph.engine.views.desk import Desk
 from storygraph.engine.views.errands import Errands
 from storygraph.engine.views.margins import correct_note, notes_of
@@ -34,6 +37,31 @@ def test_the_desk_keeps_its_work_until_a_file_changes(tmp_path):
         assert [finding.rule for finding in third.kept(manuscript.findings_of)] == ["dead-character"]
     assert third.graph.story.scenes["flood"] is first.graph.story.scenes["flood"]
     assert third.graph.story.scenes["wake"].facts != first.graph.story.scenes["wake"].facts
+
+
+def test_the_views_are_prepared_again_once_a_change_has_lain_still_and_no_page_has_asked(tmp_path, monkeypatch):
+    warmth, texts = Warmth(mid_book(tmp_path)), []
+    monkeypatch.setattr(
+        "storygraph.cli.studio.manuscript.WARM", [lambda sight: texts.append(sight.graph.story.scenes["flood"].prose)]
+    )
+
+    def ticks():
+        for text in ("One.\n", "One. Two.\n"):
+            put(tmp_path, FLOOD, text)
+            yield False
+        yield from (False, False, True)
+
+    warmth.keep_warm(Mock(wait=Mock(side_effect=ticks())))
+    assert texts == ["One. Two.\n"]
+
+
+def test_an_imported_scene_is_called_by_its_chapter_in_every_view(tmp_path):
+    scenes = scene("mr-quill-1-1"), scene("mr-quill-1-2"), scene("high-water")
+    lay_out(tmp_path, *scenes, plan=[{"number": 1, "title": "Mr. Quill"}])
+    with Desk(tmp_path).look() as sight:
+        listed, drawn = manuscript.contents(sight)["chapters"][0]["scenes"], sight.kept(Atlas).stop
+        titles = [(one["title"], drawn(one["id"]).title) for one in listed]
+    assert titles == [("Scene 1", "Mr. Quill"), ("Scene 2", "Mr. Quill"), ("High water", "High water")]
 
 
 def test_a_quote_is_marked_across_emphasis_and_wrapped_lines_at_its_own_place():

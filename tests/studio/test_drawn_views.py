@@ -4,8 +4,6 @@ import pytest
 from playwright.sync_api import expect
 from stories import fact, lay_out, put, scene
 
-pytestmark = pytest.mark.embedded
-
 MARKUP = "<b>Eve</b> <img src=x>"
 # What Cytoscape itself has drawn.
 DRAWN = """() => Object.fromEntries(document.querySelector(".stage")._cyreg.cy.nodes().map(
@@ -74,7 +72,7 @@ def test_the_graph_is_worked_by_keyboard(visit, mill):
     # The order changes, and the slider stays with its scene.
     page.keyboard.press("Shift+Tab")
     page.keyboard.press("Enter")
-    expect(slider).to_have_attribute("aria-valuetext", "1.2 theft, 3 of 4")
+    expect(slider).to_have_attribute("aria-valuetext", "1.2 Theft, 3 of 4")
 
     page.get_by_label("As known to").press("A")
     expect(page.get_by_text("Only what Ada Quill was there for")).to_be_visible()

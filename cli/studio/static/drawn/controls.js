@@ -91,7 +91,7 @@ export function pager(noun, onchange) {
 }
 
 export function sceneTitle(scene) {
-  return `${scene.numbers} ${scene.id.replaceAll("-", " ")}`;
+  return `${scene.numbers} ${scene.title}`;
 }
 
 export function sceneLink(scene) {
