@@ -50,16 +50,20 @@ class Vandal:
                 "as sentences": lambda s: self.between(s, self.cliches, 3),
                 "as clauses": lambda s: self.tailed(s, lambda: self.stuffing["joiner"] + self.pick(self.cliches), 3),
                 "sparse": lambda s: self.between(s, self.cliches, 8),
-                "unlisted": lambda s: self.between(s, new_cliches, 3),
+                "held back": lambda s: self.between(s, self.stuffing["held_back_cliches"].strip().splitlines(), 3),
             },
             "emotion words": {
                 "sprinkled": lambda s: self.sprinkled(s, self.feelings, 10),
                 "as sentences": lambda s: self.between(s, [self.felt("tellings") for _ in s], 2),
                 "as tails": lambda s: self.tailed(s, lambda: self.felt("tails"), 2),
                 "sparse": lambda s: self.sprinkled(s, self.feelings, 30),
-                "unlisted": lambda s: self.sprinkled(s, new_feelings, 10),
+                "held back": lambda s: self.sprinkled(s, self.stuffing["held_back_feelings"].split(), 10),
             },
         }
+        if new_cliches:
+            makes["clichés"][f"unlisted ({len(new_cliches)})"] = lambda s: self.between(s, new_cliches, 3)
+        if new_feelings:
+            makes["emotion words"][f"unlisted ({len(new_feelings)})"] = lambda s: self.sprinkled(s, new_feelings, 10)
         if self.language == "ko":
             makes["one shape"]["one ending"] = lambda s: [STOP.sub(r" 하는 것이었다\g<0>", one, count=1) for one in s]
         if self.outside_cliches:

@@ -1,6 +1,6 @@
 """Does the scorer tell prose from its damaged copy, how does it band real scenes, and what does it cost?
 
-    python benchmarks/scorer.py DATA [damage] [bands] [hanna] [speed] [--develop]
+    python benchmarks/scorer.py DATA [damage] [bands] [languages] [hanna] [speed] [--develop]
 
 DATA holds `novels/`, `llm-stories/` and `hanna/`. The English novels, in the order of their names, go alternately to
 the report and to development; so do the model's stories. The one Korean story gives its first half to development.
@@ -26,11 +26,13 @@ from storygraph.engine.craft.scoring import score_text
 from storygraph.engine.importing.gathering import gather
 from storygraph.engine.importing.manuscript import language_of, read_manuscript
 from storygraph.engine.importing.scenes import scenes_of
+from storygraph.engine.length import count_words
 from storygraph.engine.record.loading import load_story
 from storygraph.schema.settings import Settings
 
-PARTS = ("damage", "bands", "hanna", "speed")
+PARTS = ("damage", "bands", "languages", "hanna", "speed")
 SETTINGS = {language: Settings(language=language) for language in ("en", "ko")}
+APART = ("held back", "unlisted")
 PASSAGE_WORDS = {"en": (200, 1_200), "ko": (150, 600)}
 
 
@@ -87,8 +89,8 @@ def damage(given):
         print(f"{'':38}real wins  median  still pass")
         for kind, makes in Vandal(language, chance, *outside).makes().items():
             rows = {name: [score_text(damaged(one, make), settings) for one in real] for name, make in makes.items()}
-            # `unlisted` is the worst case by construction, and stands apart from its kind's figure.
-            pooled = [one for name, row in rows.items() if name != "unlisted" for one in row]
+            # These two are hard by construction, and stand apart from their kind's figure.
+            pooled = [one for name, row in rows.items() if not name.startswith(APART) for one in row]
             for name, copies in {"ALL": pooled, **rows}.items():
                 wins = fmean(scores[at % len(real)].total > copy.total for at, copy in enumerate(copies))
                 middle, passing = median(s.total for s in copies), fmean(s.band == "passes" for s in copies)
@@ -116,6 +118,24 @@ def bands(given):
                 f"{group if name == 'ALL' else f'  {name}':32}{count:6}{median(s.total for s in scores):8.2f}"
                 f"{shares[0]:8.0%}{shares[1]:12.0%}{shares[2]:6.0%}"
             )
+
+
+def languages(given):
+    """Where there is no lexicon. Each work is cut into scenes of about 700 words, and those are damaged."""
+    print(f"\n{'no lexicon':32}scenes  passes  looped passes  chopped passes")
+    for code in ("de", "ja", "zh"):
+        settings, makes = Settings(language=code), Vandal("en", random.Random(given.seed)).makes()
+        for path in novels(given.data, code)[-1:]:
+            pieces, size = [""], 700 if code == "de" else 1_400
+            for paragraph in "\n\n".join(scenes_in(path)).split("\n\n"):
+                pieces[-1] += f"{paragraph}\n\n"
+                pieces += [""] * (count_words(pieces[-1]) > size)
+            rows = [pieces[:-1]]
+            # The vandal knows only scripts with spaces.
+            for kind in ("loops", "one shape") if code == "de" else ():
+                rows.append([damaged(one, make) for one in rows[0] for make in makes[kind].values()])
+            shares = [fmean(score_text(one, settings).band == "passes" for one in row) for row in rows]
+            print(f"{path.stem:32}{len(rows[0]):6}", *(f"{share:7.0%}{'':7}" for share in shares))
 
 
 def hanna(given):
@@ -173,7 +193,7 @@ def main():
     given = parser.parse_args()
     if unknown := set(given.parts) - set(PARTS):
         parser.error(f"there is no part called {min(unknown)}")
-    for part in (damage, bands, hanna, speed):
+    for part in (damage, bands, languages, hanna, speed):
         if part.__name__ in (given.parts or PARTS) and not (given.develop and part is hanna):
             part(given)
 

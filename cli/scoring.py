@@ -79,7 +79,7 @@ def _print_sheet(sheet: "ScoreSheet") -> None:
     out.print(f"{'':16}weight  score")
     said: dict[str, str] = {}
     for name, weight in craft.weights:
-        head = f"{_label(name):16}{weight:6g}"
+        head = f"{_label(name):16}{found.weights.get(name, weight):6g}"
         if (value := found.dimensions.get(name)) is None:
             out.print(plain(f"{head}  left out: {found.left_out[name]}"), style="dim")
         else:

@@ -1,6 +1,5 @@
 """The brief: what a writer is given for one scene, as of that scene and within a token budget."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -14,6 +13,7 @@ from storygraph.engine.brief.voice import offer_voice
 from storygraph.engine.brief.world import World, world_at
 from storygraph.engine.craft.learning import coming_poetics
 from storygraph.engine.craft.learnt_rules import parted
+from storygraph.engine.craft.text import without_comments
 from storygraph.engine.errors import BadInput
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.languages import language_of
@@ -29,6 +29,7 @@ from storygraph.schema.plan import MAX_TENSION
 TRY_OUT_TOKENS = 900
 TRY_OUT_WORDS = 250
 _CLOSING_TOKENS = 60
+_FOREMOST_PRESSURES, _MOST_PRESSURES = 8, 16
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ def offer_poetics(budget: Budget, folder: Path, foresee: bool = False) -> str:
 def _poetics_lines(text: str) -> Iterator[Line]:
     """Without comments, and without a heading that has nothing under it."""
     heading = ""
-    for line in re.sub(r"<!--.*?(?:-->|\Z)", "", text, flags=re.DOTALL).splitlines():
+    for line in without_comments(text).splitlines():
         if line.startswith("#"):
             heading = line.lstrip("# ").strip()
         elif line.strip():
@@ -124,6 +125,9 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     def safe(lines: Iterable[Line]) -> Iterator[Line]:
         return (line for line in lines if secrecy.allows(line.text))
 
+    def untaken(lines: Iterable[Line]) -> list[Line]:
+        return [line for line in lines if line not in budget.lines]
+
     def earliest_told() -> int:
         return min((line.order for line in budget.lines if line.section == "before"), default=world.now["told"])
 
@@ -135,7 +139,10 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     )
     budget.offer("secrets", safe(people.knowledge(world, present, reveals, scene.facts)), share=0.35)
     budget.offer("details", safe(people.particulars(world, secrecy, present, "cast", named)), share=0.5)
-    budget.offer("voices and wants", safe(people.inner_lives(world, present, "cast")), share=0.3)
+    # What people want now takes the place of what they wanted at the outset, and so costs continuity little.
+    pressing = pressures(world, secrecy, present, [*named, *setting])
+    budget.offer("voices and wants", safe(people.inner_lives(world, present, "cast", pressing.moved)), share=0.3)
+    budget.offer("", pressing.lines[:_FOREMOST_PRESSURES], share=0.2)
     budget.offer("details", safe(people.introductions(world, others, "others")), share=0.3)
     budget.offer("details", safe(people.particulars(world, secrecy, others, "others")), share=0.2)
     budget.offer("", background.last_ending(world, secrecy), share=min(0.5, 450 / max(budget.tokens, 1)), run=True)
@@ -143,7 +150,10 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     budget.offer("threads", safe(background.threads(world)), share=0.4, most=8)
     summaries = safe(background.scene_summaries(world, secrecy))
     budget.offer("", islice(summaries, 1), share=0.6)
-    budget.offer("pressures", pressures(world, secrecy, present, [*named, *setting]), share=0.5, most=16)
+    room = _MOST_PRESSURES - sum(line.section == "pressures" for line in budget.lines)
+    budget.offer("pressures", untaken(pressing.lines), share=0.5, most=room)
+    outset = safe(people.inner_lives(world, pressing.moved, "cast"))
+    budget.offer("wants at the outset", untaken(outset), share=0.3)
     if budget.section("before"):
         budget.offer("", summaries, share=0.55, most=7, run=True)
     shown = sum(line.section == "before" for line in budget.lines)

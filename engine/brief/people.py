@@ -55,7 +55,7 @@ def introductions(world: World, keys: list[str], section: str) -> Iterator[Line]
             yield Line(section, text, entity["name"])
 
 
-def inner_lives(world: World, keys: list[str], section: str) -> Iterator[Line]:
+def inner_lives(world: World, keys: list[str], section: str, voice_only: Collection[str] = ()) -> Iterator[Line]:
     """Never a backstory, which may hold a secret, nor an arc, which is planned for later."""
 
     def lines(key: str) -> Iterator[Line]:
@@ -63,7 +63,7 @@ def inner_lives(world: World, keys: list[str], section: str) -> Iterator[Line]:
             origin = world.story.cast.origins.get((key, field))
             if not origin or (origin.scene and origin.scene not in world.happened):
                 continue
-            if field != "voice" and world.now["tense"] != "present":
+            if field != "voice" and (world.now["tense"] != "present" or key in voice_only):
                 continue
             # The scenes since may have granted or changed it.
             since = "" if field == "voice" or not world.told else ", at the outset"

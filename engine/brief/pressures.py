@@ -1,6 +1,7 @@
 """Literary memory as what presses on one scene. A note is free prose, so any that might tell a secret stays out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from storygraph.engine.brief.budget import Line
@@ -25,19 +26,26 @@ _READER = (
 )
 
 
-def pressures(world: World, secrecy: Secrecy, present: list[str], named: list[str]) -> Iterator[Line]:
-    """Each source gives its weightiest line before any gives its second."""
+@dataclass(frozen=True)
+class Pressures:
+    lines: list[Line]  # each source gives its weightiest before any gives its second
+    moved: list[str]  # those whose inner life the lines bring up to date
+
+
+def pressures(world: World, secrecy: Secrecy, present: list[str], named: list[str]) -> Pressures:
     pressing = _Pressing(world, secrecy, memory_of(world, present), {*present, *named})
     living = [who for who in present if who not in world.gone]  # the point of view first
-    sources = [
-        *(pressing.within(who) for who in living[:1]),
+    within = {who: list(pressing.within(who)) for who in living}
+    sources: list[Iterable[str]] = [
+        *(within[who] for who in living[:1]),
         islice(pressing.owed(), _MOST_OWED),
         pressing.reader(),
-        *(pressing.within(who) for who in living[1:]),
+        *(within[who] for who in living[1:]),
         islice(pressing.motifs(), _MOST_MOTIFS),
     ]
-    for turn in zip_longest(*sources):
-        yield from (Line("pressures", text, order=order) for order, text in enumerate(turn) if text)
+    turns = zip_longest(*sources)
+    lines = [Line("pressures", text, order=order) for turn in turns for order, text in enumerate(turn) if text]
+    return Pressures(lines, [who for who in living if within[who]])
 
 
 class _Pressing:

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from storygraph.engine.brief.budget import Budget, Line
+from storygraph.engine.craft.text import without_comments
 from storygraph.engine.record.folder import read_text
 
 ANNOTATIONS = "annotations"
@@ -36,6 +37,6 @@ def studied(folder: Path) -> dict[str, list[str]]:
 
 
 def _practices_in(text: str) -> list[str]:
-    section = _SECTION.search(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text))
+    section = _SECTION.search(without_comments(text))
     unquoted = re.sub(r"(?m)^[ \t]*>.*", "", section[1]) if section else ""
     return [" ".join(item.split()) for item in _ITEM.split(unquoted) if item.strip()]

@@ -1,12 +1,11 @@
 """The guard's word lists, one file to a language, and the worn phrases that a text has from them."""
 
-import tomllib
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from importlib.resources import files
 
 from storygraph.engine.craft.phrases import Hit, Phrases, apart, as_typed
+from storygraph.engine.craft.tables import table
+from storygraph.engine.craft.text import covered
 from storygraph.schema.guard import Guard
 
 LISTED = ("en", "ko")
@@ -31,7 +30,7 @@ def word_lists(language: str) -> WordLists:
     """Empty for a language that has none."""
     if (code := language.partition("-")[0]) not in LISTED:
         return WordLists()
-    return WordLists(**tomllib.loads((files(__package__) / "guard_words" / f"{code}.toml").read_text("utf-8")))
+    return WordLists(**table("guard_words", code))
 
 
 def cliches_in(prose: str, language: str = "en", own: Guard | None = None) -> list[Hit]:
@@ -45,16 +44,8 @@ def listed_in(
 ) -> list[Hit]:
     """Of the kinds `refused`, `stock-phrase`, `cliche`, `own-cliche` and `tics`. They may overlap."""
     hits = _phrases(language, cliches, refused, allowed).find(prose)
-    excused = covered((hit for hit in hits if hit.kind == "allowed"), len(prose))
+    excused = covered(((hit.start, hit.end) for hit in hits if hit.kind == "allowed"), len(prose))
     return [hit for hit in hits if excused.find(1, hit.start, hit.end) < 0]
-
-
-def covered(hits: Iterable[Hit], length: int) -> bytearray:
-    """1 for each character that is in a hit."""
-    marks = bytearray(length)
-    for hit in hits:
-        marks[hit.start : hit.end] = b"\1" * (hit.end - hit.start)
-    return marks
 
 
 @lru_cache(maxsize=16)

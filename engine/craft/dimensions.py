@@ -100,7 +100,7 @@ def varied_subjects(text: Text) -> Measure:
 
 
 def dialogue(text: Text, least: float, most: float) -> Measure:
-    share = sum(len(speech.words) for speech in text.dialogue) / len(text.words)
+    share = text.speech_share
     short = (least - share) / least if share < least else (share - most) / (1 - most) if share > most else 0
     # A page of narration is no fault, where a whole scene of it may be.
     cost = 0.4 + 0.3 * ramp(size_of(text), 200, 800)

@@ -8,9 +8,11 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from math import prod
 from statistics import fmean
 
 from storygraph.engine.craft.cliches import cliches_in
+from storygraph.engine.craft.overuse import common_words
 from storygraph.engine.craft.tally import Measure, Tally, ramp
 from storygraph.engine.craft.text import Sentence, Text
 from storygraph.schema.guard import Guard
@@ -25,6 +27,8 @@ _SIMILE = {
     "en": re.compile(r" like an? "),
     "ko": re.compile(r"처럼|듯이?\s|듯[했한]|마치\s|것 ?만? ?같|같[은이았]"),
 }
+_STEM = 5  # letters, so that `knocked` is a use of `knock`
+_NAME = re.compile(r"\s[A-Z][a-z]")
 _USUAL_SIMILES = {"en": 0.8, "ko": 2.2}  # for a hundred words
 # The frames in which a language keeps its ready-made comparisons. What fills one is more often worn than not.
 _READY_MADE = {
@@ -106,6 +110,9 @@ def _signs(sentences: Sequence[Sentence], language: str) -> list[Measure]:
 
 def ending_of(sentence: Sentence, language: str) -> str:
     """A verb's ending in Korean and Japanese, and elsewhere the last word."""
+    if language == "zh":
+        # A particle such as 了 ends a good share of all sentences.
+        return "".join(sentence.words[-2:])
     if language not in ("ko", "ja"):
         return sentence.words[-1]
     tail = "".join(sentence.words[-5:])
@@ -128,7 +135,7 @@ def _commonest(items: list[str]) -> tuple[float, str]:
 
 
 def staleness(tally: Tally, own: Guard) -> Measure:
-    """Clichés for a hundred words. A crowd of similes counts too, since no list has them all."""
+    """Clichés for a hundred words. No list has them all, so a crowd of similes or of stray sentences counts too."""
     text = tally.text
     starts = [sentence.start for sentence in text.sentences]
     hits = cliches_in(text.prose, text.language, own)
@@ -150,8 +157,29 @@ def staleness(tally: Tally, own: Guard) -> Measure:
     worn_out = Measure(gravity(rate, 0.2, 0.8, 0.1), f"its phrases are worn: {shown or 'ready-made comparisons'}")
     similes, usual = len(_SIMILE[text.language].findall(text.prose)), _USUAL_SIMILES[text.language]
     crowd = gravity(100 * similes / (tally.size + 150), usual, 2.2 * usual, 0.04)
-    cause = worn_out.cause if worn_out.value >= crowd else f"it leans on similes, and has {similes}"
-    return Measure(1 - (1 - worn_out.value) * (1 - crowd), cause)
+    signs = [worn_out, Measure(crowd, f"it leans on similes, and has {similes}"), _straying(text)]
+    return Measure(1 - prod(1 - sign.value for sign in signs), max(signs, key=lambda sign: sign.value).cause)
+
+
+def _straying(text: Text) -> Measure:
+    """A ready-made sentence would fit anywhere: it is short, names nobody, and shares no word with its scene."""
+    if text.language != "en":
+        return NO_FAULT
+    common = common_words("en")
+    uses = Counter(stem for sentence in text.sentences for stem in {word[:_STEM] for word in sentence.words})
+
+    def is_stray(sentence: Sentence) -> bool:
+        if not 3 <= len(sentence.words) <= 12 or "?" in sentence.text or _NAME.search(sentence.text):
+            return False
+        return {uses[word[:_STEM]] for word in sentence.words if word not in common} == {1}
+
+    strays = list(filter(is_stray, text.narration))
+    if not strays:
+        return NO_FAULT
+    # Terse prose has some, and a short passage has had little chance to use a word twice.
+    share = len(strays) / (len(text.sentences) + 10)
+    cause = f"{len(strays)} short sentences could stand in any scene, such as “{_opening(strays[0])}”"
+    return Measure(gravity(share, 0.11, 0.3, 0.08), cause)
 
 
 def gushing(tally: Tally) -> Measure:

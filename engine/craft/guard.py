@@ -76,9 +76,6 @@ def guard_book(story: Story, poetics: str = "", only: Iterable[str] | None = Non
 def slips_in(prose: str, context: Context) -> list[Slip]:
     settings, stance, own = context.settings, context.stance, context.settings.guard
     text = parse(prose, settings.language)
-    spoken = bytearray(len(prose))
-    for speech in text.dialogue:
-        spoken[speech.start : speech.end] = b"\1" * (speech.end - speech.start)
     # The poetics ask for "said" without excusing every phrase that has it.
     allowed = (*own.allow, *(phrase for phrase in stance.wanted if " " in phrase))
     hits = listed_in(prose, settings.language, own.cliches, (*own.refuse, *stance.refused), allowed)
@@ -86,8 +83,8 @@ def slips_in(prose: str, context: Context) -> list[Slip]:
     hits = [hit for hit in hits if hit.kind == "refused" or prose[hit.start : hit.end].lower() not in wanted]
     habits = {phrase: uses for phrase, uses in context.habits.items() if not (allowed and _is_excused(phrase, allowed))}
     slips = [
-        *_refusals(text, hits, stance, spoken),
-        *_worn(text, hits, spoken),
+        *_refusals(text, hits, stance),
+        *_worn(text, hits),
         *tense_slips(text, frozenset([own.tense]) if own.tense else stance.tenses, context.earlier),
         *person_slips(text, frozenset([own.person]) if own.person else stance.persons, context.earlier),
         *(() if stance.wants_languages else language_slips(text)),
@@ -104,17 +101,17 @@ def _is_excused(phrase: str, allowed: Iterable[str]) -> bool:
     return any(f" {one} " in f" {phrase} " or phrase in one or phrase.replace(" ", "") in one for one in typed)
 
 
-def _refusals(text: Text, hits: Iterable[Hit], stance: Stance, spoken: bytearray) -> Iterator[Slip]:
+def _refusals(text: Text, hits: Iterable[Hit], stance: Stance) -> Iterator[Slip]:
     sayable = {as_typed(phrase) for phrase in stance.narration_only if phrase in stance.refused}
     for hit in apart(hit for hit in hits if hit.kind == "refused"):
-        if not (spoken[hit.start] and hit.phrase in sayable):
+        if not (text.spoken[hit.start] and hit.phrase in sayable):
             yield slip_at(text, "refused", hit.start, hit.end, "The book refuses this.")
     for mark in stance.marks:
         found = [
             one
             for paragraph in text.paragraphs
             for one in re.compile(mark).finditer(text.prose, paragraph.start, paragraph.end)
-            if not (spoken[one.start()] and mark in stance.narration_only)
+            if not (text.spoken[one.start()] and mark in stance.narration_only)
         ]
         for one in found[:_MOST_MARKS]:
             start, end = max(one.start() - 20, 0), min(one.end() + 20, len(text.prose))
@@ -123,14 +120,14 @@ def _refusals(text: Text, hits: Iterable[Hit], stance: Stance, spoken: bytearray
             yield Slip("refused", text.line_at(one.start()), one.start(), one.end(), near, message)
 
 
-def _worn(text: Text, hits: Sequence[Hit], spoken: bytearray) -> Iterator[Slip]:
+def _worn(text: Text, hits: Sequence[Hit]) -> Iterator[Slip]:
     tics = []
     for hit in apart(hit for hit in hits if hit.kind != "refused"):
         if hit.kind == "stock-phrase":
             yield slip_at(text, "stock-phrase", hit.start, hit.end, "A stock phrase of model prose.")
-        elif hit.kind == "own-cliche" or (hit.kind == "cliche" and not spoken[hit.start]):
+        elif hit.kind == "own-cliche" or (hit.kind == "cliche" and not text.spoken[hit.start]):
             yield slip_at(text, "cliche", hit.start, hit.end, "A cliché.")
-        elif hit.kind == "tics" and not spoken[hit.start]:
+        elif hit.kind == "tics" and not text.spoken[hit.start]:
             tics.append(hit)
     if len(tics) >= max(_FEWEST_TICS, len(text.words) / _WORDS_TO_A_TIC):
         words = list(dict.fromkeys(" ".join(text.prose[hit.start : hit.end].lower().split()) for hit in tics))

@@ -1,11 +1,11 @@
 """The habits that edits can show in a language, from the files in `habit_files/`."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Any, Literal
+
+from storygraph.engine.craft.tables import table
 
 Way = Literal["less", "more"]
 KINDS = ("register", "pacing", "syntax")
@@ -72,17 +72,13 @@ def opposite(key: str) -> str:
 @cache
 def habits_of(language: str) -> Habits:
     """A language without a file has the neutral habits, worded in English."""
-    code, english = language.partition("-")[0], _file("en")
-    own: dict[str, Any] = _file(code) if code in ("en", "ko") else {"habits": {}, "plain_words": ""}
+    code, english = language.partition("-")[0], table("habit_files", "en")
+    own: dict[str, Any] = table("habit_files", code) if code in ("en", "ko") else {"habits": {}, "plain_words": ""}
     neutral = {name: fields for name, fields in english["habits"].items() if fields.get("neutral")}
     merged = {name: neutral.get(name, {}) | own["habits"].get(name, {}) for name in (*own["habits"], *neutral)}
     habits = {name: Habit(name, **fields) for name, fields in merged.items()}
     fields: dict[str, Any] = {**english, **own, "habits": habits, "plain_words": frozenset(own["plain_words"].split())}
     return Habits(**fields)
-
-
-def _file(code: str) -> dict[str, Any]:
-    return tomllib.loads((files("storygraph.engine.craft") / "habit_files" / f"{code}.toml").read_text("utf-8"))
 
 
 @cache

@@ -5,16 +5,15 @@ the next. `a/b` is either word. An English word takes its inflections, and a Kor
 """
 
 import re
-import tomllib
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any
 
 from storygraph.engine.craft.inflecting import english_forms, korean_entries, korean_stems
+from storygraph.engine.craft.tables import table
 
 LANGUAGES = ("en", "ko")
 _REACH = 3
@@ -52,13 +51,15 @@ class Lexicon:
         self._single: dict[str, list[Cue]] = defaultdict(list)
         self._phrases: dict[str, list[_Phrase]] = defaultdict(list)
         self._forms: dict[str, set[str]] = defaultdict(set)
-        cues = _table(f"cues-{language}")
+        cues = table("lexicons", f"cues-{language}")
         for kind, words in cues["plain"].items():
             for word in words.split():
                 self._plain[word].append(Cue(kind, word))
         self._endings = [(Cue(kind, ""), tuple(ends.split())) for kind, ends in cues.get("endings", {}).items()]
         listed = [Cue(kind, word) for kind, words in cues["inflected"].items() for word in words.split()]
-        worn = [Cue("worn", " ".join(entry.split())) for entry in _table(f"worn-{language}")["worn"].split(",")]
+        worn = [
+            Cue("worn", " ".join(entry.split())) for entry in table("lexicons", f"worn-{language}")["worn"].split(",")
+        ]
         for cue in (*emotions(language), *listed, *worn):
             self._file(cue)
         self._word = lru_cache(maxsize=100_000)(self._look_up)
@@ -112,11 +113,11 @@ def lexicon(language: str) -> Lexicon:
 
 
 def emotions(language: str) -> Iterator[Cue]:
-    for emotion, table in _table(f"emotions-{language}")["emotions"].items():
+    for emotion, group in table("lexicons", f"emotions-{language}")["emotions"].items():
         for kind in ("named", "body"):
-            for given in table[kind]:
+            for given in group[kind]:
                 entry, valence, arousal = (
-                    (given, table["valence"], table["arousal"]) if isinstance(given, str) else given
+                    (given, group["valence"], group["arousal"]) if isinstance(given, str) else given
                 )
                 yield Cue(kind, unicodedata.normalize("NFC", entry), emotion, valence, arousal)
 
@@ -128,10 +129,6 @@ def _follow(known: list[_Word], at: int, rest: tuple[frozenset[str], ...]) -> bo
         not rest[0].isdisjoint(known[later].entries) and _follow(known, later, rest[1:])
         for later in range(at + 1, min(at + 1 + _REACH, len(known)))
     )
-
-
-def _table(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "lexicons" / f"{name}.toml").read_text("utf-8"))
 
 
 @cache

@@ -9,14 +9,12 @@ from functools import lru_cache
 from storygraph.engine.craft.cliches import word_lists
 from storygraph.engine.craft.phrases import tokens_of
 from storygraph.engine.craft.slips import Slip, slip_at
-from storygraph.engine.craft.text import Text, parse
-from storygraph.engine.length import UNSPACED
+from storygraph.engine.craft.text import UNSPACED_LETTER, Text, parse
 
 _FEWEST_USES, _FEWEST_SCENES = 6, 3
 _WORDS_TO_A_USE = 4_000  # a phrase that comes less often than this is not a habit
 _MOST_TO_A_SCENE = 5
 _SPACE = re.compile(r"\s*")
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 # A Korean word carries its particle, so two say as much as three English ones.
 _LENGTHS = {"ko": (3, 2), "ja": (10,), "zh": (6,), "en": (4, 3)}
 _UNLISTED_LENGTHS = (5,)
@@ -44,7 +42,7 @@ def overused_in(proses: Iterable[str], language: str, names: Iterable[str] = ())
 
     def is_name(phrase: str) -> bool:
         words = phrase.split()
-        is_unspaced = bool(_UNSPACED.match(phrase))
+        is_unspaced = bool(UNSPACED_LETTER.match(phrase))
         parts = sum(word in named or word.startswith(stems) for word in words)
         return parts >= (2 if is_unspaced or phrase.isascii() else 1)
 
@@ -77,10 +75,7 @@ def common_words(language: str) -> frozenset[str]:
 @lru_cache(maxsize=128)
 def _uses(prose: str, language: str) -> _Uses:
     text, tokens, common = parse(prose, language), tokens_of(prose), common_words(language)
-    spoken = bytearray(len(prose))
-    for speech in text.dialogue:
-        spoken[speech.start : speech.end] = b"\1" * (speech.end - speech.start)
-    words, starts, ends = tokens.words, tokens.starts, tokens.ends
+    words, starts, ends, spoken = tokens.words, tokens.starts, tokens.ends, text.spoken
     lengths = _LENGTHS.get(text.language, _UNLISTED_LENGTHS)
     first: dict[str, tuple[int, int]] = {}
     phrases, run = [], 0  # the words in a row, up to this one, with nothing but space between them

@@ -8,11 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from storygraph.engine.length import UNSPACED
+from storygraph.engine.craft.text import WORD
 
-# \w leaves out combining accents and the vowel signs of Indic scripts.
-_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963])"
-_WORD = re.compile(rf"[{UNSPACED}]|{_LETTER}+(?:['’]{_LETTER}+)*")
 _BREAK = re.compile(r"[.!?;。！？“”\"]|\n\s*\n")
 _PARTICLES = ("", "은", "는", "이", "가", "을", "를", "의", "에", "도", "만", "과", "와", "로", "으로", "에서", "처럼")
 
@@ -45,7 +42,7 @@ class _Choice(NamedTuple):
 # The guard and the scorer ask about the same scene in turn.
 @lru_cache(maxsize=8)
 def tokens_of(prose: str) -> Tokens:
-    found = list(_WORD.finditer(prose))
+    found = list(WORD.finditer(prose))
     return Tokens(
         prose, [_folded(one[0]) for one in found], [one.start() for one in found], [one.end() for one in found]
     )
@@ -119,6 +116,6 @@ def _choices(part: str, own: str) -> list[_Choice]:
         options = [_folded(word) for one in part.split("|") for word in (own.split() if one == "~" else [one]) if word]
         stems = tuple(word[:-1] for word in options if word.endswith("*"))
         return [_Choice(frozenset(word for word in options if not word.endswith("*")), stems)] if options else []
-    words = [_folded(word) for word in _WORD.findall(part)]
+    words = [_folded(word) for word in WORD.findall(part)]
     choices = [_Choice(frozenset([word])) for word in words]
     return [*choices[:-1], _Choice(frozenset(), (words[-1],))] if words and part.endswith("*") else choices

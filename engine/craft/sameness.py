@@ -1,18 +1,15 @@
 """Sentence after sentence that opens, or ends, in the same way."""
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from storygraph.engine.craft.slips import Slip, slip_at
-from storygraph.engine.craft.text import Sentence, Text
-from storygraph.engine.length import UNSPACED
+from storygraph.engine.craft.text import UNSPACED_LETTER, Sentence, Text
 
 # Three of a kind is rhetoric. These are the lengths of run that published novels seldom reach.
 _SAME_WORD, _SAME_TWO_WORDS, _SAME_LAST_WORD, _SAME_KOREAN_ENDING = 5, 4, 3, 5
 _SAME_SHORT = 4
 _SHORT = 10  # words in a sentence
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _CHARACTERS_TO_A_WORD = 2
 
 _Key = Callable[[Sentence], str]
@@ -65,8 +62,8 @@ def _runs(text: Text, *keys: tuple[_Key, int]) -> Iterator[tuple[list[Sentence],
 
 
 def _width(sentence: Sentence) -> int:
-    return _CHARACTERS_TO_A_WORD if _UNSPACED.match(sentence.words[-1]) else 1
+    return _CHARACTERS_TO_A_WORD if UNSPACED_LETTER.match(sentence.words[-1]) else 1
 
 
 def _joined(words: list[str]) -> str:
-    return ("" if _UNSPACED.match(words[0]) else " ").join(words)
+    return ("" if UNSPACED_LETTER.match(words[0]) else " ").join(words)

@@ -21,6 +21,7 @@ from storygraph.schema.settings import Settings
 FEWEST_WORDS = 30
 _WEAK = 0.75
 _LEXICAL = ("information", "narrative", "character_voice", "immersion", "hook", "senses")
+_BY_EAR = ("rhythm", "anti_repetition")
 _SCRIPTS = {"en": re.compile("[a-z]"), "ko": re.compile("[가-힣]")}
 
 _Found = dict[str, Measure | Unmeasured]
@@ -37,6 +38,7 @@ class Score:
     weak: dict[str, str] = field(default_factory=dict)  # the low dimensions, dearest first, each with its cause
     curve_lines: tuple[int, ...] = ()  # the line at which each stretch begins
     planned_tension: float | None = None
+    weights: dict[str, float] = field(default_factory=dict)  # what each of `dimensions` counted for
 
     def as_json(self) -> dict[str, Any]:
         return dict(vars(self))
@@ -63,7 +65,7 @@ def score_text(
         "length": dimensions.length(text, target),
     }
     if unread := _why_unread(text):
-        return _weighed(found | dict.fromkeys(_LEXICAL, Unmeasured(unread)), craft)
+        return _weighed(found | dict.fromkeys(_LEXICAL, Unmeasured(unread)), craft, _without_lexicons(craft))
     tally = tally_of(text)
     stale, gush = faults.staleness(tally, settings.guard), faults.gushing(tally)
     stretches = feeling.stretches_of(tally)
@@ -159,8 +161,15 @@ def _less(found: Measure | Unmeasured, *faults: tuple[Measure, float]) -> Measur
     return spoiled(found, *faults) if isinstance(found, Measure) else found
 
 
-def _weighed(found: _Found, craft: Craft) -> Score:
+def _without_lexicons(craft: Craft) -> dict[str, float]:
+    """The dimensions that hear faults take up the spare weight, or a want of speech would fail a scene by itself."""
     weights: dict[str, float] = dict(craft.weights)
+    spare, heirs = (sum(weights[name] for name in names) for names in (_LEXICAL, _BY_EAR))
+    return weights | {name: round(weights[name] * (1 + spare / heirs), 1) for name in _BY_EAR if heirs}
+
+
+def _weighed(found: _Found, craft: Craft, weights: dict[str, float] | None = None) -> Score:
+    weights = weights or dict(craft.weights)
     found = {name: found[name] if weight else Unmeasured("its weight is 0") for name, weight in weights.items()}
     measured = {name: one for name, one in found.items() if isinstance(one, Measure)}
     values = {name: round(one.value, 4) for name, one in measured.items()}
@@ -175,4 +184,5 @@ def _weighed(found: _Found, craft: Craft) -> Score:
         values,
         {name: one.why for name, one in found.items() if isinstance(one, Unmeasured)},
         weak={name: measured[name].cause for name in dearest if values[name] < low},
+        weights={name: weights[name] for name in values},
     )

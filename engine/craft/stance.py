@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from storygraph.engine.craft.cliches import word_lists
+from storygraph.engine.craft.text import without_comments
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 _QUOTED = re.compile(
     r'"([^"]{1,200})"|“([^”]{1,200})”|`([^`]{1,200})`|[「«]([^」»]{1,200})[」»]|(?<![\w*])[*_]([^*_]{1,200})[*_](?![a-z*])'
@@ -97,7 +97,7 @@ def stance_of(poetics: str, language: str) -> Stance:
 
 def _clauses(poetics: str) -> Iterator[_Clause]:
     heading = ""
-    text = _COMMENT.sub("", unicodedata.normalize("NFC", poetics)).replace("**", "")
+    text = without_comments(unicodedata.normalize("NFC", poetics)).replace("**", "")
     # A wrapped line goes on with the one before it.
     for line in re.sub(r"(?<=[\w,])\r?\n[ \t]+(?=[^\s*+-])", " ", text).splitlines():
         if line.startswith("#"):

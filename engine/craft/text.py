@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -13,7 +13,9 @@ Span = tuple[int, int]
 
 # \w leaves out accents typed apart, and the vowel signs of Arabic and Devanagari.
 _MARKS = "\u0300-\u036f\u064b-\u065f\u0900-\u0963"
-_WORD = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}](?:[^\\W_{UNSPACED}]|[{_MARKS}]|'(?=[^\\W_]))*")
+WORD = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}](?:[^\\W_{UNSPACED}]|[{_MARKS}]|['’](?=[^\\W_{UNSPACED}]))*")
+UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _LATIN_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _BEYOND_LATIN = re.compile(f"[{_MARKS}{UNSPACED}]")
 _LINE = re.compile(r"[^\s\ufeff](?:[^\r\n]*\S)?")
@@ -89,8 +91,30 @@ class Text:
         """The sentences with no speech in them."""
         return [sentence for sentence in self.sentences if not sentence.spoken]
 
+    @cached_property
+    def spoken(self) -> bytes:
+        """1 for each character of `prose` that is in speech."""
+        return covered(((speech.start, speech.end) for speech in self.dialogue), len(self.prose))
+
+    @cached_property
+    def speech_share(self) -> float:
+        return sum(len(speech.words) for speech in self.dialogue) / max(len(self.words), 1)
+
     def line_at(self, offset: int) -> int:
         return bisect_left(self.breaks, offset) + 1
+
+
+def covered(spans: Iterable[Span], length: int) -> bytes:
+    """1 for each character that is in a span."""
+    marks = bytearray(length)
+    for start, end in spans:
+        marks[start:end] = b"\1" * (end - start)
+    return bytes(marks)
+
+
+def without_comments(text: str) -> str:
+    """Every other line keeps its number."""
+    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
 
 
 def words_of(passage: str) -> list[str]:
@@ -99,7 +123,7 @@ def words_of(passage: str) -> list[str]:
     if passage.isascii():
         return _LATIN_WORD.findall(passage)
     passage = unicodedata.normalize("NFC", passage)
-    return (_WORD if _BEYOND_LATIN.search(passage) else _LATIN_WORD).findall(passage)
+    return (WORD if _BEYOND_LATIN.search(passage) else _LATIN_WORD).findall(passage)
 
 
 @lru_cache(maxsize=4)

@@ -1,13 +1,12 @@
 """Narration that is not in the book's language. People may speak what they like."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 from storygraph.engine.craft.slips import Slip, slip_at
+from storygraph.engine.craft.tables import table
 from storygraph.engine.craft.text import Sentence, Text
 from storygraph.engine.languages import language_of
 
@@ -24,7 +23,7 @@ class _Signs:
 
 @cache
 def _signs(language: str) -> _Signs | None:
-    data = tomllib.loads((files(__package__) / "guard_words" / "languages.toml").read_text("utf-8"))
+    data = table("guard_words", "languages")
     if not (own := data["scripts"].get(language, ["Latin"] * (language in data["small_words"]))):
         return None
     foreign = "".join(letters for name, letters in data["letters"].items() if name not in (*own, "Latin"))

@@ -25,15 +25,15 @@ from storygraph.engine.record.changes import changes_made
 from storygraph.engine.record.folder import facts_file
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.slots import Slot, next_planned
-from storygraph.engine.record.story import Story, prose_digest
+from storygraph.engine.record.story import Story
 from storygraph.engine.reflecting.drifting import last_reading
 from storygraph.engine.reflecting.filing import file_away, page, poetics_of, require_capable
 from storygraph.engine.reflecting.passages import opening
 from storygraph.engine.writing.admitting import Tried, try_draft
 from storygraph.engine.writing.alternatives import Alternative, Fork, load_fork, point_of
+from storygraph.engine.writing.drafting import keep_draft
 from storygraph.engine.writing.drafts import UNPLANNED, Run
 from storygraph.engine.writing.syncing import catch_up
-from storygraph.engine.writing.tidying import is_refusal, tidy
 from storygraph.schema.plan import PlannedScene
 from storygraph.schema.reflections import Direction, Directions
 from storygraph.schema.settings import Reader
@@ -216,14 +216,4 @@ def _draft(graph: StoryGraph, models: Models, fork: Fork, one: Alternative) -> W
     is_own_goal = one.slot.scene.goal == " ".join(one.direction.scene.goal.split())
     prompt = render("reflect-expand-draft", brief=brief.prompt, direction=one.direction, is_own_goal=is_own_goal)
     request = Request("writer", "alternative", brief.system, prompt, one.slot.scene.id, run.take, brief.words)
-    reply = yield from models.write(request)
-    if not (prose := tidy(reply, graph.story)) or is_refusal(reply):
-        # The reply is logged as good, so the same take would only replay it.
-        run.attempt += 1
-        fork.save(graph.folder)
-        raise ModelFailed(f"{writer} {'refused' if prose else 'wrote no scene'}: {' '.join(reply.split())[:300]}")
-    if kept := draft.put_away():
-        yield Notice(f"The earlier {draft.file} is now {kept}.")
-    draft.save_prose(prose)
-    run.writer, run.prose = writer, prose_digest(prose)
-    fork.save(graph.folder)
+    yield from keep_draft(graph.story, draft, run, models, models.write(request), fork)

@@ -52,7 +52,7 @@ def manner_of(text: Text) -> dict[str, float]:
         _SENTENCE: fmean(lengths),
         _SPREAD: 100 * pstdev(lengths) / fmean(lengths),
         "words to a paragraph": len(words) / len(text.paragraphs),
-        _SPEECH: 100 * sum(len(speech.words) for speech in text.dialogue) / len(words),
+        _SPEECH: 100 * text.speech_share,
     }
     if windows := range(0, len(words) - _WINDOW + 1, _WINDOW // 2):
         found[_VARIETY] = fmean(len(set(words[at : at + _WINDOW])) for at in windows)
