@@ -50,7 +50,7 @@ def days_of(text: str) -> tuple[int, int] | None:
         if iso := _ISO_DATE.fullmatch(plain):
             return _span(int(iso[1]), int(iso[2]) if iso[2] else None, int(iso[3]) if iso[3] else None)
         year, month, day = _spelt_out(plain)
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         raise ValueError(
             f"'{text}' is not a date. Write one such as 1888-10-03 or 3 October 1888, or count days with `day`"
         ) from None

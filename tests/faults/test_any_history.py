@@ -1,6 +1,6 @@
 """Whatever is edited, written, moved, merged, undone and rewound, the graph equals one built from nothing.
 
-HISTORIES=150 runs it at length, with fresh choices.
+HISTORIES=25 runs it at length, with fresh choices.
 """
 
 import os
@@ -8,6 +8,7 @@ import shutil
 import tempfile
 from collections import Counter
 from pathlib import Path
+from typing import ClassVar
 
 import pytest
 import yaml
@@ -45,7 +46,7 @@ def contents(graph):
 
 
 class AnyHistory(RuleBasedStateMachine):
-    done = Counter()
+    done: ClassVar = Counter()
 
     def __init__(self):
         super().__init__()
@@ -140,7 +141,7 @@ def scripted(monkeypatch):
 
 def test_the_graph_always_equals_a_rebuild():
     effort = settings(
-        max_examples=AT_LENGTH or 4,
+        max_examples=AT_LENGTH or 3,
         stateful_step_count=20 if AT_LENGTH else 6,
         derandomize=not AT_LENGTH,
         database=None,

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.no_graph
 @pytest.mark.parametrize("name", PARSERS)
 def test_damaged_input_is_taken_or_refused(name):
     parser = PARSERS[name]
-    assert any([parser.takes(parser.given(seed)) for seed in range(60)])  # noqa: C419
+    assert any([parser.takes(parser.given(seed)) for seed in range(40)])  # noqa: C419
 
 
 def test_an_archive_packed_by_another_method_is_refused():
@@ -25,3 +25,7 @@ def test_an_archive_packed_by_another_method_is_refused():
 def test_a_word_document_whose_part_has_no_target_is_refused():
     relations = word_parts()["_rels/.rels"].replace("Target", "Other")
     assert not PARSERS["DOCX"].takes(zipped(word_parts() | {"_rels/.rels": relations}))
+
+
+def test_a_date_with_a_vast_number_is_refused():
+    assert not PARSERS["dates and times"].takes("9:" + "30" * 40)

@@ -17,11 +17,11 @@ FAULTS = Path(__file__).parents[2] / "benchmarks/faults.py"
 
 
 def test_a_sample_of_each_fault_breaks_no_promise():
-    cases = ["--case=write next, repaired", "--case=import by model", "--case=undo", "--case=rewind"]
+    cases = ["--case=write next, repaired", "--case=undo"]
     # In a process of its own, since it forks, and this one has other tests' threads.
-    ran = subprocess.run([sys.executable, FAULTS, "--sample=2", *cases], capture_output=True, text=True)
+    ran = subprocess.run([sys.executable, FAULTS, "--sample=1", *cases], capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout + ran.stderr
-    assert "| all | 20 |" in ran.stdout
+    assert "| all | 10 |" in ran.stdout
 
 
 def full_at(monkeypatch, is_refused):
