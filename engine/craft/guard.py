@@ -76,6 +76,7 @@ def guard_book(story: Story, poetics: str = "", only: Iterable[str] | None = Non
 def slips_in(prose: str, context: Context) -> list[Slip]:
     settings, stance, own = context.settings, context.stance, context.settings.guard
     text = parse(prose, settings.language)
+    prose = text.prose
     # The poetics ask for "said" without excusing every phrase that has it.
     allowed = (*own.allow, *(phrase for phrase in stance.wanted if " " in phrase))
     hits = listed_in(prose, settings.language, own.cliches, (*own.refuse, *stance.refused), allowed)

@@ -74,7 +74,8 @@ def common_words(language: str) -> frozenset[str]:
 # A run asks about the same earlier scenes again and again.
 @lru_cache(maxsize=128)
 def _uses(prose: str, language: str) -> _Uses:
-    text, tokens, common = parse(prose, language), tokens_of(prose), common_words(language)
+    text = parse(prose, language)
+    tokens, common = tokens_of(text.prose), common_words(language)
     words, starts, ends, spoken = tokens.words, tokens.starts, tokens.ends, text.spoken
     lengths = _LENGTHS.get(text.language, _UNLISTED_LENGTHS)
     first: dict[str, tuple[int, int]] = {}

@@ -67,7 +67,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Text:
-    """Offsets index `prose` as it was given. Headings and scene breaks are in no paragraph. Never change it."""
+    """`prose` has its comments blanked, so offsets hold. Headings and breaks are in no paragraph. Never change it."""
 
     prose: str
     language: str  # without its region
@@ -129,7 +129,7 @@ def words_of(passage: str) -> list[str]:
 @lru_cache(maxsize=4)
 def parse(prose: str, language: str = "en") -> Text:
     """The last few are remembered, so the guard and the scorer parse a scene once between them."""
-    language = language.partition("-")[0]
+    language, prose = language.partition("-")[0], _COMMENT.sub(_blanked, prose)
     text = Text(prose, language, [], [found.start() for found in re.finditer(r"\n|\r(?!\n)", prose)])
     # Korean keeps single quotation marks for thoughts.
     doubles = prose.count("“") + prose.count('"') // 2
@@ -137,6 +137,11 @@ def parse(prose: str, language: str = "en") -> Text:
     for start, end in _paragraph_spans(prose):
         text.paragraphs.append(_paragraph(text, start, prose[start:end], quoted))
     return text
+
+
+def _blanked(comment: re.Match[str]) -> str:
+    """An author's note is not prose. One that is never closed must not hide the rest of the scene."""
+    return re.sub(r"[^\r\n]", " ", comment[0]) if comment[0].endswith("-->") else comment[0]
 
 
 def _paragraph_spans(prose: str) -> Iterator[Span]:

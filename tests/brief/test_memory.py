@@ -114,6 +114,20 @@ def test_pressures_keep_to_the_budget(tmp_path):
     assert "pressures (" in text
 
 
+def test_in_a_tight_brief_a_present_want_comes_before_the_first_and_after_continuity(tmp_path):
+    first = "to be mayor " + "and then some " * 12
+    eve = {"id": "eve", "kind": "character", "name": "Eve", "want": first, "conflict": first, "voice": "clipped"}
+    notes = {"people": [{"who": "eve", "want": "to sell up"}], "obligations": [PAGE], "expects": "A quarrel"}
+    one = noting("one", "gets eve ledger", **notes)
+    tight, roomy = (
+        brief(tmp_path / str(tokens), one, entities=[eve], cast=["eve"], arguments=["--tokens", tokens])
+        for tokens in (470, 4_000)
+    )
+    assert all(part in tight for part in ("Has ", "clipped", "to sell up", "A page is torn out", "A quarrel"))
+    assert "to be mayor" not in tight
+    assert "Want, at the outset: to be mayor" in roomy
+
+
 def test_to_learn_a_secret_is_not_to_learn_its_whole_description(tmp_path):
     learning = {"entities": [ACCOUNT], "reveals": ["arson"], "facts": [fact("learns ada arson")]}
     text = brief(tmp_path / "finds", scene("one"), **learning)

@@ -152,6 +152,35 @@ def test_what_cannot_be_measured_is_left_out_with_its_reason():
     assert scored(german).left_out["hook"] == scored(KOREAN).left_out["hook"] == "much of the text is not English"
 
 
+def test_without_a_lexicon_a_scene_with_no_speech_passes_and_a_loop_does_not():
+    french = """Le bac ne partait plus. Odile descendit pourtant à l'embarcadère, parce que son frère avait laissé sa veste
+dans la cabine et qu'il faudrait bien aller la chercher. Il pleuvait à peine. Sur l'autre rive, quelqu'un brûlait des
+fanes. Elle trouva la clef sous le seau, entra, et resta un moment sans allumer. Rien n'avait bougé."""
+    score = scored(french, "fr")
+    assert (score.band, score.weights) == ("passes", {"rhythm": 50, "anti_repetition": 40, "dialogue": 6})
+    assert score.dimensions["dialogue"] < 0.7
+    assert scored(f"{french} {french}", "fr").band == "weak"
+    assert scored(french, "fr", {"weights": {"rhythm": 0, "anti_repetition": 0}}).weights == {"dialogue": 6}
+
+
+def test_sentences_that_could_stand_anywhere_tell_though_no_list_has_them():
+    sayings = """Kettles forgive nobody. A borrowed ladder creaks. Thistles outlive kings. Every pear finds its wasp.
+Slow geese fatten. Pewter envies nothing. Crows keep poor accounts. Damp powder flatters cowards. Frost pays its debts.
+A lame ox dreams of meadows. Bishops dislike turnips. Tallow outranks moonlight."""
+    score = scored(f"{sayings}\n\n{ENGLISH}")
+    assert score.band != "passes"
+    assert "could stand in any scene" in score.weak["immersion"]
+
+
+def test_an_authors_comment_is_not_prose(tmp_path):
+    note = "<!-- Give her a heart of gold.\nHe says it. He says it. He says it. He says it. He says it. -->\n\n"
+    assert scored(note + ENGLISH).total == scored(ENGLISH).total
+    assert scored("<!-- " + ENGLISH).dimensions
+    lay_out(tmp_path, scene("mill", prose=f"{note}{ENGLISH}\nHale had a heart of gold.\n"))
+    found = re.findall(r"md:(\d+): ([\w-]+)", run(tmp_path, "guard").out)
+    assert found == [(str((note + ENGLISH).count("\n") + 2), "cliche")]
+
+
 def test_weights_and_thresholds_are_settings(tmp_path):
     others = "\n".join(f"{name} = 0" for name, _ in Settings().craft.weights if name != "rhythm")
     lay_out(tmp_path, scene("mill", prose=ENGLISH), settings=f"[craft]\npass_above = 1\n[craft.weights]\n{others}\n")
