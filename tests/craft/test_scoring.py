@@ -153,8 +153,8 @@ def test_what_cannot_be_measured_is_left_out_with_its_reason():
 
 
 def test_without_a_lexicon_a_scene_with_no_speech_passes_and_a_loop_does_not():
-    french = """Le bac ne partait plus. Odile descendit pourtant à l'embarcadère, parce que son frère avait laissé sa veste
-dans la cabine et qu'il faudrait bien aller la chercher. Il pleuvait à peine. Sur l'autre rive, quelqu'un brûlait des
+    french = """Le bac ne partait plus. Odile descendit pourtant à l'embarcadère, parce que son frère avait laissé
+sa veste dans la cabine et qu'il fallait aller la chercher. Il pleuvait à peine. Sur l'autre rive, quelqu'un brûlait des
 fanes. Elle trouva la clef sous le seau, entra, et resta un moment sans allumer. Rien n'avait bougé."""
     score = scored(french, "fr")
     assert (score.band, score.weights) == ("passes", {"rhythm": 50, "anti_repetition": 40, "dialogue": 6})
