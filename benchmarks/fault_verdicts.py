@@ -9,6 +9,7 @@ from typing import Self
 
 from fault_cases import CASES, BillingServer
 from mishaps import Command, Ended, Write
+from stories import run
 
 from storygraph.engine.record import changes, journal
 from storygraph.engine.record.folder import digest
@@ -46,6 +47,10 @@ class Calm:
         server.start_over()
         arguments = CASES[case](story)
         shutil.copytree(story, kept)
+        # Run here once, so that no fork has to import anything.
+        run(story, *arguments)
+        shutil.rmtree(story)
+        shutil.copytree(kept, story)
         steps, since = [_state(story)], changes.changes_made(story)
         ends, notes, bills, writes, requests = [], [], [], list[Write](), 0
         server.start_over()

@@ -29,7 +29,6 @@ import mishaps
 from fault_cases import CASES, BillingServer
 from fault_verdicts import Calm, faults_in, tree_of
 from mishaps import Command, Ended
-from stories import run
 
 PROMISES = ("lost word", "half commit", "paid twice", "traceback", "stuck", "untidy")
 # No program can keep a reply if it is stopped before the one write that keeps it has ended.
@@ -128,14 +127,6 @@ def judged(trial: Trial, server: BillingServer) -> dict[str, str]:
     return broken | ({"stopped": ""} if any(ended.code for ended in struck) else {})
 
 
-def warmed(case: str, work: Path, story: Path, server: BillingServer) -> Calm:
-    """The command is run here once too, so that no fork has to import anything."""
-    calm = Calm.of(case, story, work / case, server)
-    calm.lay_out()
-    run(story, *calm.arguments)
-    return calm
-
-
 def report(counts: dict[str, Counter[str]]) -> None:
     columns = ("trials", "stopped", *PROMISES, UNAVOIDABLE)
     print(f"\n| Fault | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
@@ -163,7 +154,7 @@ def main() -> None:
         os.environ.update(OPENAI_BASE_URL=server.url, OPENAI_API_KEY="scripted", STORYGRAPH_SPACY="off")
         by_fault: dict[str, list[Trial]] = defaultdict(list)
         for case in options.case or CASES:
-            calm = warmed(case, work, disk / "story", server)
+            calm = Calm.of(case, disk / "story", work / case, server)
             print(f"{case}: {len(calm.writes)} writes, {calm.requests} requests", flush=True)
             for trial in trials_of(case, calm, server, options.tmpfs):
                 if options.only in f"{trial.fault} {trial.where}":
