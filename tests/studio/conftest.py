@@ -28,7 +28,7 @@ def serve():
 
 
 @pytest.fixture(scope="module")
-def chromium():
+def chromium(request):
     """One window for a module, since Playwright's event loop would be in the way of other tests' own. Each studio
     has its own port, and so its own storage in the browser."""
     program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
@@ -36,11 +36,13 @@ def chromium():
         (pytest.fail if os.environ.get("STORYGRAPH_NEEDS_CHROMIUM") else pytest.skip)("there is no chromium on PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=20_000)
+    # A Neo4j that has just started takes long to plan the rules.
+    patience = 180_000 if request.config.getoption("--neo4j") else 20_000
+    expect.set_options(timeout=patience)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         context = browser.new_context(viewport={"width": 1360, "height": 860}, reduced_motion="reduce")
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(patience)
         # Without a page the window would close, and opening one is slow.
         context.new_page()
         yield context
