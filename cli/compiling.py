@@ -9,7 +9,6 @@ import typer
 from storygraph.cli.options import AsJson, story_folder
 from storygraph.cli.run_options import Events
 from storygraph.cli.screen import counted, out, plain, print_json
-from storygraph.engine.errors import BadInput
 
 if TYPE_CHECKING:
     from storygraph.engine.compiling.compiler import Compiled
@@ -27,8 +26,6 @@ def compile_(
     from storygraph.cli.progress import follow
     from storygraph.engine.compiling.compiler import compile_book
 
-    if as_json and events:
-        raise BadInput("--json prints one document, so it cannot go with --events.")
     compiled = follow(compile_book(story_folder(ctx), output), events, as_json=as_json)
     if as_json:
         print_json(asdict(compiled))

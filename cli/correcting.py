@@ -23,11 +23,10 @@ _SHOWN = 8
 
 def list_facts(ctx: typer.Context, scene: _Scene, as_json: AsJson = False) -> None:
     """Number the facts of a scene, and say who recorded each."""
-    from storygraph.engine.record.changes import current_files
-    from storygraph.engine.record.loading import load_story
+    from storygraph.engine.record.loading import current_story
     from storygraph.engine.revising.facts import listed_facts
 
-    facts = listed_facts(load_story(current_files(story_folder(ctx))), scene)
+    facts = listed_facts(current_story(story_folder(ctx)), scene)
     if as_json:
         print_json([vars(one) for one in facts])
         return

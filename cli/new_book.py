@@ -7,21 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from storygraph.cli import run_options as run
 from storygraph.cli.compiling import print_compiled
 from storygraph.cli.options import Model, Reader
-from storygraph.cli.run_options import (
-    Brainstorm,
-    Cache,
-    CachePath,
-    Events,
-    MaxCalls,
-    MaxTokens,
-    Preset,
-    Provider,
-    Verbose,
-    model_named,
-    terms_of,
-)
 from storygraph.cli.running import print_run
 from storygraph.cli.screen import aside, out, plain
 from storygraph.engine.errors import AllowanceSpent, AnswerAwaited, ModelFailed
@@ -49,16 +37,16 @@ def new(
         Path | None, typer.Option("-o", "--output", metavar="FILE", help="Compile to .md, .html, .epub or .docx.")
     ] = None,
     model: Model = None,
-    provider: Provider = None,
+    provider: run.Provider = None,
     reader: Reader = None,
-    preset: Preset = None,
-    brainstorm: Brainstorm = False,
-    max_calls: MaxCalls = None,
-    max_tokens: MaxTokens = None,
-    cache: Cache = "sqlite",
-    cache_path: CachePath = None,
-    verbose: Verbose = False,
-    events: Events = False,
+    preset: run.Preset = None,
+    brainstorm: run.Brainstorm = False,
+    max_calls: run.MaxCalls = None,
+    max_tokens: run.MaxTokens = None,
+    cache: run.Cache = "sqlite",
+    cache_path: run.CachePath = None,
+    verbose: run.Verbose = False,
+    events: run.Events = False,
 ) -> None:
     """Plan, write, check and compile a book from a premise."""
     from storygraph.cli.progress import follow
@@ -66,10 +54,10 @@ def new(
     from storygraph.engine.authoring.wishes import set_down
     from storygraph.engine.compiling.compiler import check_destination
 
-    folder, terms = (ctx.obj or Path()) / folder, terms_of(None, max_calls, max_tokens, cache, cache_path)
+    folder, terms = (ctx.obj or Path()) / folder, run.terms_of(None, max_calls, max_tokens, cache, cache_path)
     if output:
         check_destination(folder, output)
-    named = model_named(model, provider)
+    named = run.model_named(model, provider)
     wishes = Wishes(idea, genre, tone, author, language, title, chapters, words, structure, preset, named)
     if changed := set_down(folder, wishes):
         aside.print(f"story.toml has a new {', '.join(changed)}. What is already made stays as it is.")

@@ -5,18 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from storygraph.cli import run_options as run
 from storygraph.cli.options import Model, story_folder
-from storygraph.cli.run_options import (
-    Cache,
-    CachePath,
-    Events,
-    MaxCalls,
-    MaxTokens,
-    Preset,
-    Provider,
-    model_named,
-    terms_of,
-)
 from storygraph.cli.screen import out, plain
 
 if TYPE_CHECKING:
@@ -35,21 +25,21 @@ def _command(stage: "Stage", about: str) -> Callable[..., None]:
             int | None, typer.Option("--plot", min=1, metavar="N", help="The plot to grow.", hidden=stage != "seed")
         ] = None,
         model: Model = None,
-        provider: Provider = None,
-        preset: Preset = None,
-        max_calls: MaxCalls = None,
-        max_tokens: MaxTokens = None,
-        cache: Cache = "sqlite",
-        cache_path: CachePath = None,
-        events: Events = False,
+        provider: run.Provider = None,
+        preset: run.Preset = None,
+        max_calls: run.MaxCalls = None,
+        max_tokens: run.MaxTokens = None,
+        cache: run.Cache = "sqlite",
+        cache_path: run.CachePath = None,
+        events: run.Events = False,
     ) -> None:
         from storygraph.cli.progress import follow
         from storygraph.engine.api import Book
 
         if plot and stage != "seed":
             raise typer.BadParameter("only `storygraph seed` takes a plot", param_hint="--plot")
-        terms = terms_of(preset, max_calls, max_tokens, cache, cache_path)
-        book = Book(story_folder(ctx), model_named(model, provider), terms)
+        terms = run.terms_of(preset, max_calls, max_tokens, cache, cache_path)
+        book = Book(story_folder(ctx), run.model_named(model, provider), terms)
         files = follow(book.make(stage, instruction, again, plot), events)
         if not events:
             made = f"Wrote {', '.join(files)}." if files else "That is made already. --again makes it anew."

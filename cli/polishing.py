@@ -55,7 +55,7 @@ def polish(
     from storygraph.cli.progress import watch
     from storygraph.engine.writing.polishing import polish
 
-    terms = terms_of(None, max_calls, None, cache, None)
+    terms = terms_of(max_calls=max_calls, cache=cache)
     polished = watch(polish(story_folder(ctx), named, model_named(model, provider), terms), as_json)
     if as_json:
         print_json(as_data(polished))

@@ -10,6 +10,7 @@ from rich.progress import Progress as Bar
 from rich.text import Text
 
 from storygraph.cli.screen import as_data, aside, counted, out, plain, print_line
+from storygraph.engine.errors import BadInput
 from storygraph.engine.events import ChapterWritten, Event, Notice, Progress, Prose, SceneWritten, Step, Work
 
 T = TypeVar("T")
@@ -24,6 +25,8 @@ def watch(work: Work[T], as_json: bool = False, with_prose: bool = True) -> T:
 
 def follow(work: Work[T], events: bool, verbose: bool = False, as_json: bool = False) -> T:
     """A long run, whose prose is shown only on request; or its events as lines of JSON, and last its result."""
+    if as_json and events:
+        raise BadInput("--json prints one document, so it cannot go with --events.")
     try:
         if not events:
             return watch(work, as_json, verbose)

@@ -35,7 +35,7 @@ def critique(
     from storygraph.cli.progress import watch
     from storygraph.engine.reflecting.critiquing import check_scene, critique
 
-    read, terms = check_scene if check else critique, terms_of(None, None, None, cache, None)
+    read, terms = check_scene if check else critique, terms_of(cache=cache)
     _report(watch(read(story_folder(ctx), scene, model_named(model, provider), terms), as_json), as_json)
 
 
@@ -51,7 +51,7 @@ def drift(
     from storygraph.cli.progress import watch
     from storygraph.engine.reflecting.drifting import drift
 
-    terms = terms_of(None, None, None, cache, None)
+    terms = terms_of(cache=cache)
     _report(watch(drift(story_folder(ctx), model_named(model, provider), terms, measure_only), as_json), as_json)
 
 
@@ -92,7 +92,7 @@ def study(
     from storygraph.cli.progress import watch
     from storygraph.engine.reflecting.studying import study
 
-    terms = terms_of(None, None, None, cache, None)
+    terms = terms_of(cache=cache)
     work = study(story_folder(ctx), file, focus, model_named(model, provider), encoding, terms)
     _report(watch(work, as_json), as_json)
 

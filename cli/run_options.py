@@ -41,11 +41,11 @@ def model_named(model: str | None, provider: str | None) -> str | None:
 
 
 def terms_of(
-    preset: str | None,
-    max_calls: int | None,
-    max_tokens: int | None,
-    cache: Literal["sqlite", "memory", "none"],
-    cache_path: Path | None,
+    preset: str | None = None,
+    max_calls: int | None = None,
+    max_tokens: int | None = None,
+    cache: Cache = "sqlite",
+    cache_path: Path | None = None,
 ) -> "Terms":
     from storygraph.engine.models.terms import Terms, preset_named
 

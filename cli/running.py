@@ -5,20 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from storygraph.cli import run_options as run
 from storygraph.cli.options import AsJson, Model, Reader, story_folder
-from storygraph.cli.run_options import (
-    Brainstorm,
-    Cache,
-    CachePath,
-    Events,
-    MaxCalls,
-    MaxTokens,
-    Preset,
-    Provider,
-    Verbose,
-    model_named,
-    terms_of,
-)
 from storygraph.cli.screen import as_data, counted, out, plain, print_json
 from storygraph.cli.writing import print_outcome
 from storygraph.engine.errors import BadInput
@@ -35,16 +23,16 @@ def _command(name: str, about: str) -> Callable[..., None]:
             typer.Option("--to", metavar="N", help="Write to the end of chapter N.", hidden=name == "chapter"),
         ] = None,
         model: Model = None,
-        provider: Provider = None,
+        provider: run.Provider = None,
         reader: Reader = None,
-        preset: Preset = None,
-        brainstorm: Brainstorm = False,
-        max_calls: MaxCalls = None,
-        max_tokens: MaxTokens = None,
-        cache: Cache = "sqlite",
-        cache_path: CachePath = None,
-        verbose: Verbose = False,
-        events: Events = False,
+        preset: run.Preset = None,
+        brainstorm: run.Brainstorm = False,
+        max_calls: run.MaxCalls = None,
+        max_tokens: run.MaxTokens = None,
+        cache: run.Cache = "sqlite",
+        cache_path: run.CachePath = None,
+        verbose: run.Verbose = False,
+        events: run.Events = False,
         as_json: AsJson = False,
     ) -> None:
         if ctx.invoked_subcommand:
@@ -53,13 +41,11 @@ def _command(name: str, about: str) -> Callable[..., None]:
             return
         if (to is None and not name) or (to is not None and name == "chapter"):
             raise BadInput("Say how far to write: `write next`, `write chapter`, `write --to N` or `write all`.")
-        if as_json and events:
-            raise BadInput("--json prints one document, so it cannot go with --events.")
         from storygraph.cli.progress import follow
         from storygraph.engine.api import Book
 
-        terms = terms_of(preset, max_calls, max_tokens, cache, cache_path)
-        book = Book(story_folder(ctx), model_named(model, provider), terms)
+        terms = run.terms_of(preset, max_calls, max_tokens, cache, cache_path)
+        book = Book(story_folder(ctx), run.model_named(model, provider), terms)
         work = book.write(to, name == "chapter", reader, brainstorm)
         outcome = follow(work, events, verbose, as_json)
         if as_json:

@@ -8,6 +8,8 @@ from typing import Any
 
 from rich.console import Console
 
+from storygraph.engine.plain_text import counted as counted
+
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 aside = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
@@ -34,7 +36,3 @@ def as_data(value: Any) -> Any:
     if is_dataclass(value):
         return {name: as_data(inner) for name, inner in vars(value).items()}
     return [as_data(inner) for inner in value] if isinstance(value, list | tuple) else value
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

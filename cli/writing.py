@@ -8,7 +8,7 @@ from storygraph.cli.findings import print_findings
 from storygraph.cli.options import AsJson, Instruction, Model, Reader, story_folder
 from storygraph.cli.run_options import Cache, CachePath, Events, MaxCalls, MaxTokens, Provider, model_named, terms_of
 from storygraph.cli.screen import as_data, aside, counted, out, plain, print_json
-from storygraph.engine.errors import BadInput
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.record.folder import PLAN
 
 if TYPE_CHECKING:
@@ -32,8 +32,6 @@ def write_next(
     from storygraph.cli.progress import follow
     from storygraph.engine.writing.write_next import write_next
 
-    if as_json and events:
-        raise BadInput("--json prints one document, so it cannot go with --events.")
     terms = terms_of(None, max_calls, max_tokens, cache, cache_path)
     work = write_next(story_folder(ctx), instruction, model_named(model, provider), reader, terms)
     outcome = follow(work, events, True, as_json)
@@ -82,7 +80,7 @@ def brief(
     # The short brief of a try-out is shown only to someone who has chosen one.
     is_chosen = bool(model or settings.model or "writer" in settings.models)
     try_out = is_chosen and Models(graph.folder, settings, model).is_try_out("writer")
-    made = make_brief(graph, slot, instruction.encode(errors="replace").decode(), tokens, try_out, foresee=True)
+    made = make_brief(graph, slot, encodable(instruction), tokens, try_out, foresee=True)
     if as_json:
         about = {"scene": slot.scene.id, "tokens": made.tokens, "left_out": made.left_out}
         print_json({**about, "system": made.system, "prompt": made.prompt})

@@ -108,6 +108,11 @@ class Plan(Part):
     arcs: tuple[Arc, ...] = ()
     chapters: tuple[PlannedChapter, ...] = ()
 
+    @property
+    def scenes(self) -> list[PlannedScene]:
+        """Of every chapter, as the file lists them."""
+        return [scene for chapter in self.chapters for scene in chapter.scenes]
+
     def chapter(self, number: int) -> PlannedChapter | None:
         return next((chapter for chapter in self.chapters if chapter.number == number), None)
 

@@ -34,6 +34,7 @@ class Newcomer(Reply):
     description: str = ""
 
 
+# It shares no base with `ReadFact`, as that would reorder the fields of one of them, and so change its prompts.
 class IntendedFact(Reply):
     fact: IntendedVerb
     who: str = ""

@@ -11,14 +11,14 @@ from storygraph.engine.errors import AllowanceSpent, BadInput
 from storygraph.engine.events import Notice, StageDone, Work
 from storygraph.engine.models.calls import Models
 from storygraph.engine.models.terms import Terms
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.planning import papers
 from storygraph.engine.planning.groundwork import GROUNDWORK, grow_seed
 from storygraph.engine.planning.master import plan_book, require_room
 from storygraph.engine.planning.plots import choose_plot
 from storygraph.engine.reading.readers import choose_reader
-from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.folder import PLAN, PLOTS, POETICS, SEED, find_story
-from storygraph.engine.record.loading import load_settings, load_story
+from storygraph.engine.record.loading import current_story, load_settings
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.story import Story
 from storygraph.engine.writing.admitting import Outcome
@@ -64,14 +64,14 @@ class Book:
         self._models = Models(self.folder, load_settings(self.folder), model, terms)
 
     def stages_left(self) -> list[Stage]:
-        return stages_left(self.folder, load_story(current_files(self.folder)))
+        return stages_left(self.folder, current_story(self.folder))
 
     def require_ready(self) -> None:
         """Raises, before anything is paid for, whatever would stop the stages that are left."""
         with self._at_work() as models:
             papers.require_planner(models, PLAN)
             models.require_keys(("planner", "critic"))
-            require_room(self.folder, load_story(current_files(self.folder)))
+            require_room(self.folder, current_story(self.folder))
 
     def make(
         self, stage: Stage, instruction: str = "", again: bool = False, plot: int | None = None
@@ -79,7 +79,7 @@ class Book:
         """Returns the files that it wrote: none if they were made already. `plot` is the one to grow the seed from."""
         if stage not in STAGES:
             raise BadInput(f"'{stage}' is not a stage. It may be: {', '.join(STAGES)}.")
-        instruction = instruction.encode(errors="replace").decode().strip()
+        instruction = encodable(instruction).strip()
         with self._at_work() as models:
             if stage == "seed":
                 files = yield from grow_seed(models, instruction, again, plot)

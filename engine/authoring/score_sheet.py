@@ -12,6 +12,7 @@ from storygraph.engine.importing.loose import evident_language, loose_prose
 from storygraph.engine.lookup.naming import find_scene
 from storygraph.engine.record.folder import SETTINGS, find_story, read_files
 from storygraph.engine.record.loading import load_settings, load_story
+from storygraph.engine.record.reviews import scenes_of
 from storygraph.engine.record.story import Scene, Story
 from storygraph.schema.languages import CHOICES, iso_code, language_of
 from storygraph.schema.settings import Settings
@@ -77,7 +78,7 @@ def _scene_sheet(story: Story, scene: Scene, words: int | None = None) -> ScoreS
 
 
 def _chapter_sheet(story: Story, number: int, words: int | None) -> ScoreSheet:
-    scenes = tuple(_scene_sheet(story, scene) for scene in story.scenes.values() if scene.chapter == number)
+    scenes = tuple(_scene_sheet(story, scene) for scene in scenes_of(story, number))
     return ScoreSheet(f"Chapter {number}", story.settings, score_chapter(story, number, words), scenes)
 
 

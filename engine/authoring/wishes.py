@@ -11,6 +11,7 @@ from storygraph.engine.errors import BadInput
 from storygraph.engine.languages import language_code
 from storygraph.engine.models.providers import full_name
 from storygraph.engine.models.terms import preset_named
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.planning.structures import structure_named
 from storygraph.engine.record.changes import commit
 from storygraph.engine.record.documents import read_settings
@@ -79,10 +80,7 @@ def _require_clear_of_other_stories(folder: Path) -> None:
 
 
 def _given(values: dict[str, Any]) -> dict[str, Any]:
-    # An argument that was not valid text reaches Python with surrogates, which no file takes.
-    tidy = {
-        name: v.encode(errors="replace").decode().strip() if isinstance(v, str) else v for name, v in values.items()
-    }
+    tidy = {name: encodable(v).strip() if isinstance(v, str) else v for name, v in values.items()}
     return {name: value for name, value in tidy.items() if value not in (None, "")}
 
 

@@ -24,6 +24,7 @@ from storygraph.engine.record.links import ids_in
 from storygraph.engine.record.slots import Slot
 from storygraph.schema.facts import ACTORS
 from storygraph.schema.plan import MAX_TENSION
+from storygraph.schema.settings import Settings
 
 # A try-out model reads about 25 tokens a second on two cores, and loses the thread of a long scene.
 TRY_OUT_TOKENS = 900
@@ -95,6 +96,11 @@ def offer_poetics(budget: Budget, folder: Path, foresee: bool = False) -> str:
     budget.offer("lines of the poetics", _poetics_lines(own), share=0.5, run=True)
     budget.offer("learnt rules", _poetics_lines(learnt), share=0.25)
     return render("poetics", poetics=budget.section("poetics"))
+
+
+def poetics_for(folder: Path, settings: Settings) -> str:
+    """As a writer is given them, for a prompt that is not a brief."""
+    return offer_poetics(Budget(settings.writing.brief_tokens), folder)
 
 
 def _poetics_lines(text: str) -> Iterator[Line]:

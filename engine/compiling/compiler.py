@@ -17,8 +17,7 @@ from storygraph.engine.exchange.markup import counted, listed
 from storygraph.engine.graph.story_graph import open_graph
 from storygraph.engine.lookup.index import Index
 from storygraph.engine.lookup.vantage import world_at_last
-from storygraph.engine.record.changes import current_files
-from storygraph.engine.record.loading import load_story
+from storygraph.engine.record.loading import current_story
 from storygraph.engine.record.story import Story
 
 _FORMATS: dict[str, tuple[str, Callable[[Book], bytes]]] = {
@@ -60,7 +59,7 @@ def check_destination(folder: Path, path: Path) -> None:
 def compile_book(folder: Path, path: Path) -> Work[Compiled]:
     """Calls no model, and leaves the record as it is."""
     check_destination(folder, path)
-    story = load_story(current_files(folder))
+    story = current_story(folder)
     book, (name, bound) = book_of(folder, story), _FORMATS[path.suffix.lower()]
     yield Step("check", "looking for errors and open threads")
     errors, threads, warnings = _standing(folder)
@@ -100,6 +99,6 @@ def _standing(folder: Path) -> tuple[int | None, tuple[str, ...], list[str]]:
 
 
 def _unwritten(story: Story) -> Iterator[str]:
-    planned = [scene.id for chapter in story.plan.chapters for scene in chapter.scenes if scene.id not in story.scenes]
+    planned = [scene.id for scene in story.plan.scenes if scene.id not in story.scenes]
     if planned:
         yield f"Planned, and not yet written: {listed(planned, _MOST_LISTED)}."

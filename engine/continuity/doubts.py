@@ -9,7 +9,7 @@ from storygraph.engine.continuity.findings import Doubted, Evidence, Finding
 from storygraph.engine.graph.store import Row
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.length import UNSPACED
-from storygraph.engine.record.folder import text_of
+from storygraph.engine.record.folder import text_in
 from storygraph.engine.record.quotes import Page, Span
 
 _SENTENCE = re.compile(r"\S(?:[^.!?。！？\n]|\n(?!\s*\n))*[.!?。！？]*[\"'”’»」*_]*")
@@ -82,7 +82,7 @@ class Doubts:
 
     def _page(self, file: str) -> Page:
         if file not in self._pages:
-            self._pages[file] = Page(text_of(self._graph.files.get(file, b""), file))
+            self._pages[file] = Page(text_in(self._graph.files, file))
         return self._pages[file]
 
     def _span(self, item: Evidence) -> Span | None:

@@ -1,6 +1,6 @@
 """What the checker reports."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -65,6 +65,10 @@ class Finding:
 
     def citing(self, moved: Callable[[Evidence], Evidence]) -> "Finding":
         return replace(self, evidence=tuple(map(moved, self.evidence)))
+
+    def moved(self, files: Mapping[str, str]) -> "Finding":
+        """Citing each of these files under its other name, such as a scene's under its draft's."""
+        return self.citing(lambda item: replace(item, file=files.get(item.file, item.file)))
 
 
 def errors_in(findings: list[Finding]) -> list[Finding]:

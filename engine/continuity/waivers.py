@@ -86,7 +86,7 @@ def idle_waivers(graph: StoryGraph, book: Rulebook, findings: list[Finding]) -> 
     document = read_yaml(Waivers, WAIVERS, graph.files[WAIVERS])
     plan = read_yaml(Plan, PLAN, graph.files.get(PLAN, b"")).content
     rules, written = {rule.name: rule for rule in book.rules}, scene_ids(graph.files)
-    coming = {scene.id for chapter in plan.chapters for scene in chapter.scenes}
+    coming = {scene.id for scene in plan.scenes}
     coming |= scene_ids(path.name for path in (graph.folder / "drafts").glob("*.md"))
     idle = []
     for index, waiver in unused:

@@ -63,7 +63,7 @@ def guard_book(story: Story, poetics: str = "", only: Iterable[str] | None = Non
     """The slips of each scene, or of `only` these, against the whole book."""
     language, wanted = story.settings.language, set(story.scenes if only is None else only)
     habits = overused_in((scene.prose for scene in story.scenes.values()), language, _names(story))
-    targets = {scene.id: scene.words for chapter in story.plan.chapters for scene in chapter.scenes}
+    targets = {scene.id: scene.words for scene in story.plan.scenes}
     scenes, stance, found = list(story.scenes.values()), stance_of(poetics, language), {}
     for at, scene in enumerate(scenes):
         if scene.id in wanted:

@@ -17,10 +17,10 @@ from storygraph.engine.craft.shifts import Shift, shifts_between
 from storygraph.engine.craft.text import words_of
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Work
-from storygraph.engine.record.changes import commit, current_files, current_history, snapshot
+from storygraph.engine.record.changes import commit, current_history, snapshot
 from storygraph.engine.record.folder import POETICS, read_bytes, read_text, text_of
 from storygraph.engine.record.journal import Entry, entry_file, read_entry
-from storygraph.engine.record.loading import load_story
+from storygraph.engine.record.loading import current_story
 from storygraph.engine.record.objects import read_whole
 from storygraph.engine.record.story import Story
 from storygraph.engine.saving import write_all
@@ -100,7 +100,7 @@ def _lesson(folder: Path) -> _Lesson | None:
     found += edits.in_drafts(folder, latest)
     if not found:
         return None
-    story = load_story(current_files(folder))
+    story = current_story(folder)
     language, entities = story.settings.language, story.cast.entities.values()
     habits = habits_of(language)
     fresh: list[Observed] = []

@@ -13,6 +13,7 @@ from storygraph.engine.craft.text import Text, parse, words_of
 from storygraph.engine.craft.voices import character_voice
 from storygraph.engine.errors import BadInput
 from storygraph.engine.languages import language_of
+from storygraph.engine.record.reviews import scenes_of
 from storygraph.engine.record.story import Story
 from storygraph.schema.craft import Band, Craft
 from storygraph.schema.plan import PlannedScene
@@ -110,7 +111,7 @@ def score_scene(story: Story, scene_id: str, prose: str | None = None, target: i
 
 def score_chapter(story: Story, number: int, target: int | None = None) -> Score:
     """Its written scenes as one text. The planned curve passes through the middle of each."""
-    scenes = [scene for scene in story.scenes.values() if scene.chapter == number]
+    scenes = scenes_of(story, number)
     if not scenes:
         raise BadInput(f"Chapter {number} has no written scene.")
     chapter, arc = story.plan.chapter(number), story.plan.arc_of(number)

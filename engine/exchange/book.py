@@ -18,8 +18,8 @@ _Thing = TypeVar("_Thing")
 _Key = TypeVar("_Key", bound=Hashable)
 
 # A stale fact still excuses: a reworded confession still told her. These stay, marked, and the rest are left out.
-_OUTLIVE_THEIR_QUOTE = ("learns", "revives", "restored", "revealed", "thread")
-_MODES = {"CLAIMED_IN": "claimed", "IMAGINED_IN": "imagined"}
+OUTLIVE_THEIR_QUOTE = ("learns", "revives", "restored", "revealed", "thread")
+MODE_OF_EDGE = {"CLAIMED_IN": "claimed", "IMAGINED_IN": "imagined"}
 
 
 @dataclass(eq=False, slots=True)
@@ -159,7 +159,7 @@ class Book:
 
     @cached_property
     def facts(self) -> list[Fact]:
-        return [f for f in self._every if f.mode == "real" and (not f.stale or f.verb in _OUTLIVE_THEIR_QUOTE)]
+        return [f for f in self._every if f.mode == "real" and (not f.stale or f.verb in OUTLIVE_THEIR_QUOTE)]
 
     def of(self, *verbs: str) -> list[Fact]:
         return [fact for fact in self.facts if fact.verb in verbs]
@@ -196,7 +196,7 @@ class Book:
         subject, other = self._entities[row["subject"]], self._entities.get(row["other"])
         return Fact(
             verb="tells" if row["edge"] == "TELLS" else row["verb"],
-            mode=_MODES.get(row["edge"], "real"),
+            mode=MODE_OF_EDGE.get(row["edge"], "real"),
             plain_term=row["term"] or "",
             subject=subject,
             other=other,

@@ -6,7 +6,7 @@ from storygraph.engine.exchange.book import Book, Entity, Fact, Scene, grouped
 from storygraph.engine.exchange.sequence import Sequence, is_before
 from storygraph.engine.exchange.standing import Standing
 
-_KNOWING = ("learns", "acts_on", "tells")
+KNOWING = ("learns", "acts_on", "tells")
 # In a larger cast, nobody wants to read what each walk-on part has not been told.
 _SMALL_CAST, _RECURRING_SCENES = 12, 2
 _MOST_UNTOLD = 8
@@ -68,7 +68,7 @@ class Knowledge:
             if "group" in (relation.who.kind, relation.to.kind):
                 self._tied.setdefault(relation.who, set()).add(relation.to)
                 self._tied.setdefault(relation.to, set()).add(relation.who)
-        turns = grouped(sequence.so_far(book.of(*_KNOWING, "unaware", "forgets")), lambda fact: fact.other)
+        turns = grouped(sequence.so_far(book.of(*KNOWING, "unaware", "forgets")), lambda fact: fact.other)
         reveals = {fact.subject: fact for fact in reversed(book.of("revealed"))}
         aired = {fact.other: fact for fact in reversed(book.of("learns")) if not fact.past}
         self.secrets = [
@@ -106,7 +106,7 @@ class Knowledge:
         lapses: dict[Entity, Fact] = {}
         for fact in turns:
             who = fact.subject
-            if fact.verb in _KNOWING:
+            if fact.verb in KNOWING:
                 # A flashback may show them acting on what the bible says they have always known.
                 if who not in knowers or fact.untold or fact.scene is None:
                     knowers[who] = fact

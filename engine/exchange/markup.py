@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from urllib import parse
 
+from storygraph.engine.plain_text import counted as counted
+
 _UNSEEN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 # Only what Markdown would act on, so that the raw file still reads as prose.
 # Obsidian also acts on %%comments%%, ==highlights== and #tags.
@@ -58,10 +60,6 @@ def listed(things: Iterable[object], most: int | None = None, quote: bool = Fals
     if len(named) < len(every):
         words.append(f"{len(every) - len(named):,} more")
     return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def duration(hours: float) -> str:

@@ -13,13 +13,13 @@ from rdflib import PROV, RDF, SDO, TIME, Graph, Literal, URIRef
 from rdflib.plugins.serializers.jsonld import from_rdf
 
 from storygraph.engine.errors import BadInput
+from storygraph.engine.exchange.book import MODE_OF_EDGE
 from storygraph.engine.exchange.contents import Contents, Edge, Node, is_span, labels
 from storygraph.engine.exchange.vocabulary import SG, WIDER_CLASSES, Addresses, Triple, definitions, term
 from storygraph.schema.graph import EDGES, FactEdge
 from storygraph.schema.when import days_of
 
 _SYNTAXES = {".ttl": "turtle", ".turtle": "turtle", ".jsonld": "json-ld", ".json": "json-ld"}
-_MODES = {"CLAIMED_IN": "claimed", "IMAGINED_IN": "imagined"}
 
 
 def syntax_of(file: Path | None) -> str:
@@ -96,7 +96,7 @@ class _Description:
         yield address, RDF.subject, start
         yield address, RDF.predicate, predicate
         yield address, RDF.object, end
-        mode = {"mode": _MODES.get(edge.type, "real")} if is_fact else {}
+        mode = {"mode": MODE_OF_EDGE.get(edge.type, "real")} if is_fact else {}
         yield from self._properties(address, edge.properties | mode)
 
     def _properties(self, address: URIRef, properties: dict[str, Any]) -> Iterator[Triple]:

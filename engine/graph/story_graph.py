@@ -18,9 +18,9 @@ from storygraph.engine.graph.queries import expand, masked, query
 from storygraph.engine.graph.store import QUERY_SECONDS, Row, Run, Store
 from storygraph.engine.graph.updating import update
 from storygraph.engine.record.changes import current_files
-from storygraph.engine.record.folder import CACHE, SETTINGS, Files, digest
+from storygraph.engine.record.folder import CACHE, SETTINGS, Files, digest, with_texts
 
-# A check of an unchanged story needs neither pydantic nor the projection, which are slow to import.
+# A check of an unchanged story neither loads nor projects it, so the modules that do are imported only when needed.
 if TYPE_CHECKING:
     from storygraph.engine.graph.outlines import Outlines
     from storygraph.engine.record.story import Story
@@ -36,10 +36,10 @@ class StoryGraph:
 
     @cached_property
     def story(self) -> "Story":
-        from storygraph.engine.record.loading import load_story
+        from storygraph.engine.record.loading import story_of
 
         with _collector_paused():
-            return load_story(self.files)
+            return story_of(self.files)
 
     @cached_property
     def _outlines(self) -> "Outlines":
@@ -71,7 +71,7 @@ class StoryGraph:
         """The graph as it would be with these files, and without those that are None. Nothing of it is kept."""
         from storygraph.engine.graph.projection import project
 
-        files = self.premised(changed).files
+        files = with_texts(self.files, changed)
         with self._store.trial(self.scope) as run:
             supposed = StoryGraph(self.folder, files, self._store, run)
             with _collector_paused():
@@ -80,9 +80,7 @@ class StoryGraph:
 
     def premised(self, changed: Mapping[str, str | None]) -> "StoryGraph":
         """The story with these files, to suppose more about, since trials do not nest. Its queries see no change."""
-        files = {file: data for file, data in self.files.items() if changed.get(file, "") is not None}
-        files |= {file: text.encode() for file, text in changed.items() if text is not None}
-        return StoryGraph(self.folder, files, self._store, self._run)
+        return StoryGraph(self.folder, with_texts(self.files, changed), self._store, self._run)
 
     def _catch_up(self) -> None:
         state = {"files": _fingerprint(self.files), "program": f"{self._store.version} {_program()}"}

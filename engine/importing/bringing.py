@@ -17,12 +17,23 @@ from storygraph.engine.importing.manuscript import Manuscript, language_of, read
 from storygraph.engine.importing.placing import LEDGER, Placed, ledger_text, load_ledger, place
 from storygraph.engine.length import estimate_tokens
 from storygraph.engine.models.calls import Models
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.reading.readers import choose_reader
 from storygraph.engine.record.changes import commit, current_files
 from storygraph.engine.record.documents import read_settings
 from storygraph.engine.record.editing import rewritten
-from storygraph.engine.record.folder import ATTRIBUTION, PLAN, POETICS, SETTINGS, Files, read_bytes, read_text, text_of
+from storygraph.engine.record.folder import (
+    ATTRIBUTION,
+    PLAN,
+    POETICS,
+    SETTINGS,
+    Files,
+    read_bytes,
+    read_text,
+    text_in,
+    text_of,
+)
 from storygraph.engine.record.loading import load_story
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.story import Story
@@ -168,7 +179,7 @@ def _uploads(
     }
     files: dict[str, str | bytes] = {name: _page(blocks) for name, blocks in texts.items() if blocks}
     for name, data in manuscript.originals.items():
-        safe = re.sub(r"[\\:\x00-\x1f]|(?<![^/])\.", "_", name.encode(errors="replace").decode())
+        safe = re.sub(r"[\\:\x00-\x1f]|(?<![^/])\.", "_", encodable(name))
         files[f"original/{safe}"] = data
     stem = home = f"uploads/{to_id(gathered.name)[:40].rstrip('-') or 'manuscript'}"
     count = 1
@@ -198,7 +209,7 @@ def _titles(story: Story, basis: Files, new: list[Placed]) -> dict[str, str]:
         if title or chapter.part:
             named = {"title": old.title or title or None, "arc": old.arc or chapter.part or None}
             planned[placed.number] = old.model_copy(update=named)
-    plan, text = Plan(chapters=tuple(planned.values())), text_of(basis.get(PLAN, b""), PLAN)
+    plan, text = Plan(chapters=tuple(planned.values())), text_in(basis, PLAN)
     if plan == story.plan:
         return {}
     if re.search(r"^\s*[^#\s]", text, re.MULTILINE):
@@ -215,7 +226,7 @@ def _credits(folder: Path, gathered: Gathered, manuscript: Manuscript, new: list
         texts[file] = own if brought in own else brought if is_blank else f"{own}\n\n{brought}"
     first, last = new[0].number, new[-1].number
     span = f"Chapter {first}" if first == last else f"Chapters {first} to {last}"
-    name = " ".join(gathered.name.encode(errors="replace").decode().split())
+    name = " ".join(encodable(gathered.name).split())
     texts[ATTRIBUTION] = f"{texts[ATTRIBUTION] or '# Attribution'}\n\n- {span}: imported from `{name}`."
     return {file: f"{text}\n" for file, text in texts.items() if text != read_text(folder, file).strip()}
 

@@ -11,6 +11,7 @@ from storygraph.engine.importing.chapters import Chapter, Divided, divide
 from storygraph.engine.importing.gathering import MARKDOWN, Gathered, Source, named_as
 from storygraph.engine.importing.headings import COUNTER_LANGUAGES, NAMED, languages
 from storygraph.engine.importing.plain import decoded, text_blocks
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.record.folder import MAX_FILE_BYTES
 
 MAX_ARCHIVE_BYTES = 256 * 2**20
@@ -138,7 +139,7 @@ def _named(chapter: Chapter, source: Source) -> Chapter:
     if chapter.heading:
         return chapter
     title = named.title if named else re.sub(r"^[\W_]*(?:\d+[a-z]?(?![a-z])[\W_]*)*", "", stem)
-    title = " ".join(re.sub(r"[-_]|^\d+ ", " ", title).split()).encode(errors="replace").decode()
+    title = encodable(" ".join(re.sub(r"[-_]|^\d+ ", " ", title).split()))
     return replace(chapter, title=title.title() if title.islower() else title)
 
 

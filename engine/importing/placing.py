@@ -10,6 +10,7 @@ from storygraph.engine.errors import BadInput
 from storygraph.engine.importing.chapters import Chapter
 from storygraph.engine.importing.scenes import Passage, scenes_of
 from storygraph.engine.length import length_of
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.record.folder import read_bytes, scene_file
 from storygraph.engine.record.story import Story, prose_digest
 from storygraph.schema.fields import MAX_SCENE_NUMBER, to_id
@@ -51,7 +52,7 @@ class Placed:
 
     @property
     def entry(self) -> Imported:
-        source = self.chapter.source.encode(errors="replace").decode()
+        source = encodable(self.chapter.source)
         cut = zip(self.scenes, self.scenes[1:], self.passages[1:], strict=False)
         return Imported(
             source=source,
@@ -79,7 +80,7 @@ def place(chapters: list[Chapter], story: Story, ledger: list[Imported]) -> list
     """New chapters follow the story's last."""
     homes = {key: scene.id for scene in story.scenes.values() for key in _paragraphs(scene.prose)}
     standing = [entry for entry in ledger if any(scene in story.scenes for scene in entry.scenes)]
-    planned = (scene.id for chapter in story.plan.chapters for scene in chapter.scenes)
+    planned = (scene.id for scene in story.plan.scenes)
     taken = {*story.scenes, *story.cut, *story.cast.ids, *planned}
     number = max((scene.chapter + 1 for scene in story.scenes.values()), default=None)
     placed: list[Placed] = []

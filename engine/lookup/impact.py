@@ -100,7 +100,7 @@ def _anchors(index: Index, scene: str) -> Iterator[Note]:
                 numbers = story.scenes[origin.scene].place if origin.scene else None
                 cited = Citation(origin.scene, numbers, origin.file, origin.line)
                 yield Note("anchors", f"sets {event.name} {side} {to}", (cited,), event.id)
-    for planned in (one for chapter in story.plan.chapters for one in chapter.scenes if one.id not in story.scenes):
+    for planned in (one for one in story.plan.scenes if one.id not in story.scenes):
         for side in ("after", "before"):
             if to := target(getattr(planned.when, side, None)):
                 yield Note("anchors", f"the planned scene {planned.id} is set {side} {to}")

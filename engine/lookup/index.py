@@ -5,16 +5,13 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from storygraph.engine.exchange.book import Book, grouped
+from storygraph.engine.exchange.book import OUTLIVE_THEIR_QUOTE, Book, grouped
 from storygraph.engine.exchange.sequence import Sequence
 from storygraph.engine.exchange.wording import worded
 from storygraph.engine.graph.moments import is_among, place_of
 from storygraph.engine.graph.store import Row
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.lookup.notes import Citation, SceneName
-
-# A stale fact accuses nobody and still excuses: a reworded confession still told her.
-_EXCUSES = ("learns", "revives", "restored", "revealed", "thread")
 
 
 class Fact(NamedTuple):
@@ -35,7 +32,7 @@ class Fact(NamedTuple):
 
     @property
     def counts(self) -> bool:
-        return not self.row["stale"] or self.verb in _EXCUSES
+        return not self.row["stale"] or self.verb in OUTLIVE_THEIR_QUOTE
 
     @property
     def backstory(self) -> bool:

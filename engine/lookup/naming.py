@@ -45,7 +45,7 @@ def find_scene(story: Story, typed: str) -> str:
     key = to_id(text)
     if not numbers and key in story.scenes:
         return key
-    if any(scene.id == key for chapter in story.plan.chapters for scene in chapter.scenes):
+    if any(scene.id == key for scene in story.plan.scenes):
         raise BadInput(f"'{key}' is planned, and not written yet.")
     if not story.scenes:
         raise BadInput(f"There is no scene '{typed}': the manuscript is empty.")

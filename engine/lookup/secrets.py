@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from storygraph.engine.exchange.book import grouped
+from storygraph.engine.exchange.knowledge import KNOWING as KNOWING
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.lookup.index import Fact, Index
 from storygraph.engine.lookup.naming import find_entity
@@ -13,7 +14,6 @@ from storygraph.engine.lookup.notes import Citation, Note
 from storygraph.engine.lookup.vantage import AsOf, Vantage
 
 State = Literal["knows", "may_know", "forgot", "unaware", "later"]
-KNOWING = ("learns", "acts_on", "tells")
 _TURNS = (*KNOWING, "forgets", "unaware")
 
 

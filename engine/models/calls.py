@@ -20,6 +20,7 @@ from storygraph.engine.models.replies import Outcome, Question, Reply, prompt_wa
 from storygraph.engine.models.shapes import M, Misshapen, read_answer, schema_of
 from storygraph.engine.models.terms import Allowance, ReplyCache, Terms
 from storygraph.engine.models.weights import source_of
+from storygraph.engine.plain_text import encodable
 from storygraph.schema.settings import Preset, Role, Sampling, Settings
 
 T = TypeVar("T")
@@ -172,8 +173,7 @@ class Models:
 
     def _asking(self, request: Request, schema: dict[str, Any] | None) -> _Asking:
         model = self.name(request.role)
-        # An argument that was not valid text reaches Python with surrogates, which nothing can send or save.
-        system, prompt = (text.encode(errors="replace").decode() for text in (request.system, request.prompt))
+        system, prompt = encodable(request.system), encodable(request.prompt)
         take = request.take if request.temperature is None else f"{request.take} at {request.temperature}"
         key = question_key(model, system, prompt, schema, take)
         if schema and model != "manual":

@@ -14,6 +14,7 @@ from storygraph.engine.length import estimate_tokens
 from storygraph.engine.models.endpoints import Endpoint
 from storygraph.engine.models.replies import Question, Reply, stopping_place
 from storygraph.engine.models.transport import RETRIES, connection, said, turned_away, unanswered, unreachable
+from storygraph.engine.plain_text import encodable
 
 _SHORTEST_CACHED = 1_024  # tokens
 # What a request can do without, and how a server that lacks it complains. The prompt describes the shape too.
@@ -142,9 +143,8 @@ def _take(chunk: _Chunk, reply: Reply) -> None:
         reply.tokens = usage.prompt_tokens, max(usage.completion_tokens or 0, beyond_prompt)
     for choice in (chunk.choices or [])[:1]:
         words = choice.delta or choice.message or _Words()
-        # JSON can carry half a surrogate pair, which no file or terminal takes.
-        reply.text += (words.content or "").encode(errors="replace").decode()
-        reply.refusal += (words.refusal or "").encode(errors="replace").decode()
+        reply.text += encodable(words.content or "")
+        reply.refusal += encodable(words.refusal or "")
         reply.finish = choice.finish_reason or reply.finish or ("stop" if choice.message and not choice.delta else None)
 
 

@@ -13,6 +13,7 @@ from storygraph.engine.errors import ModelFailed
 from storygraph.engine.models.endpoints import Endpoint
 from storygraph.engine.models.replies import Question, Reply
 from storygraph.engine.models.transport import RETRIES, connection, said, turned_away, unanswered, unreachable
+from storygraph.engine.plain_text import encodable
 
 # The API requires a limit, and thinking counts against it. Only what is used is paid for.
 _MAX_TOKENS = 32_000
@@ -108,8 +109,7 @@ def _take(event: _Event, reply: Reply, counts: dict[str, int]) -> str:
     delta = event.delta or _Delta()
     reply.finish = delta.stop_reason or reply.finish
     if delta.stop_reason == "refusal" and delta.stop_details:
-        reply.refusal = (delta.stop_details.explanation or "").encode(errors="replace").decode()
-    # JSON can carry half a surrogate pair, which no file or terminal takes.
-    piece = (delta.text or "").encode(errors="replace").decode()
+        reply.refusal = encodable(delta.stop_details.explanation or "")
+    piece = encodable(delta.text or "")
     reply.text += piece
     return piece

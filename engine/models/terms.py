@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from storygraph.engine.errors import AllowanceSpent, BadInput
 from storygraph.engine.models.log import Call, CallLog
+from storygraph.engine.plain_text import counted
 from storygraph.schema.settings import Preset
 
 Cache = Literal["sqlite", "memory", "none"]
@@ -59,8 +60,7 @@ class Allowance:
         most = self._terms.max_tokens
         with self._lock:
             if self.calls_left() == 0:
-                calls = self._terms.max_calls
-                raise self._stop(f"{calls:,} model call{'s' * (calls != 1)}")
+                raise self._stop(counted(self._terms.max_calls or 0, "model call"))
             if most is not None and self.tokens + self._tokens_sent + prompt_tokens > most:
                 raise self._stop(f"{most:,} tokens, with {self.tokens:,} used")
             self._calls_begun, self._tokens_sent = self._calls_begun + 1, self._tokens_sent + prompt_tokens

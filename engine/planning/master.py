@@ -20,7 +20,7 @@ from storygraph.engine.planning.proposals import Proposal, one_line
 from storygraph.engine.planning.situation import with_plan
 from storygraph.engine.planning.structures import Measure, last_written, measure_of
 from storygraph.engine.record.editing import rewritten
-from storygraph.engine.record.folder import BIBLE, PLAN, SETTINGS, read_bytes, text_of
+from storygraph.engine.record.folder import BIBLE, PLAN, SETTINGS, read_bytes, text_in
 from storygraph.engine.record.slots import next_planned
 from storygraph.engine.record.story import Story
 
@@ -198,12 +198,12 @@ def _save(graph: StoryGraph, models: Models, proposal: Proposal, done: str) -> l
     changed = _changed(story, proposal)
     parts = [arcs and f"{spans(arcs)} outlined", changed and (done if arcs == changed else f"{spans(changed)} {done}")]
     credits = {PLAN: f"{' and '.join(part for part in parts if part) or done} by {planner}"}
-    files = {PLAN: rewritten(proposal.plan, PLAN, text_of(graph.files.get(PLAN, b""), PLAN))}
+    files = {PLAN: rewritten(proposal.plan, PLAN, text_in(graph.files, PLAN))}
     if proposal.newcomers:
         bible = story.bible.content.model_copy(
             update={"entities": (*story.bible.content.entities, *proposal.newcomers)}
         )
-        files[BIBLE] = rewritten(bible, BIBLE, text_of(graph.files.get(BIBLE, b""), BIBLE))
+        files[BIBLE] = rewritten(bible, BIBLE, text_in(graph.files, BIBLE))
         credits[BIBLE] = f"{', '.join(entity.id for entity in proposal.newcomers)} added by {planner}"
     what = (
         f"{'revise the plan of' if done == 'revised' else 'plan'} {spans(changed)}" if changed else "outline the book"

@@ -5,8 +5,7 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from storygraph.engine.brief.background import closing_paragraphs, heading_of, thread_line
-from storygraph.engine.brief.briefing import offer_poetics
-from storygraph.engine.brief.budget import Budget
+from storygraph.engine.brief.briefing import poetics_for
 from storygraph.engine.brief.people import listed, sentence, the_dead
 from storygraph.engine.brief.world import World, world_at
 from storygraph.engine.events import Step, Work
@@ -56,7 +55,7 @@ def plan_next_scene(graph: StoryGraph, models: Models, instruction: str, take: s
     with world_at(graph, slot) as world:
         prompt = render("plan", parts=state_of(world), slot=slot, instruction=instruction)
         choices = choices_in(world)
-    poetics = offer_poetics(Budget(story.settings.writing.brief_tokens), graph.folder)
+    poetics = poetics_for(graph.folder, story.settings)
     system = render("plan-system", settings=story.settings, poetics=poetics)
     answer = yield from models.ask(Request("planner", "plan", system, prompt, take=take), NextScene, _require_goal)
     return slot_for(story, answer, choices)

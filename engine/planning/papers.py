@@ -4,31 +4,27 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from storygraph.engine.craft.text import without_comments as without_comments
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Work
 from storygraph.engine.models.calls import Models
 from storygraph.engine.models.providers import PROVIDERS
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.planning.structures import measure_of
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.record import journal
-from storygraph.engine.record.changes import commit, current_files
+from storygraph.engine.record.changes import commit
 from storygraph.engine.record.documents import read_yaml
 from storygraph.engine.record.folder import ATTRIBUTION, BIBLE, PLOTS, POETICS, SEED, digest, read_bytes, read_text
-from storygraph.engine.record.loading import load_story
+from storygraph.engine.record.loading import current_story
 from storygraph.schema.facts import Bible
 
 MAX_PAPER = 100_000  # characters, as each goes into a prompt whole
 CHANGES = {POETICS: "draft the poetics", PLOTS: "brainstorm plots", SEED: "grow the seed", BIBLE: "build the bible"}
 BUILT = "built by"
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _HEADING = "## Groundwork"
 _EDITED = "edited by the author"
-
-
-def without_comments(text: str) -> str:
-    """Every other line keeps its number."""
-    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
 
 
 def paper_text(folder: Path, file: str) -> str:
@@ -41,11 +37,11 @@ def paper_text(folder: Path, file: str) -> str:
 
 def plain(text: str) -> str:
     """A model's words as one paragraph, which can open neither a heading nor a comment."""
-    return re.sub(r"^#", r"\\#", " ".join(text.encode(errors="replace").decode().split()).replace("<!--", "<!-"))
+    return re.sub(r"^#", r"\\#", " ".join(encodable(text).split()).replace("<!--", "<!-"))
 
 
 def system_prompt(models: Models, name: str, **inputs: object) -> str:
-    measure = measure_of(models.folder, load_story(current_files(models.folder)))
+    measure = measure_of(models.folder, current_story(models.folder))
     return render(f"{name}-system", settings=models.settings, measure=measure, **inputs)
 
 

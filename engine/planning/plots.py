@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
+from storygraph.engine.craft.text import without_comments
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.models.calls import Models, Request
@@ -72,7 +73,7 @@ def _require_three(answer: Plots) -> None:
 
 def chosen_plot(folder: Path, number: int | None = None) -> Chosen:
     """That of this number, or else the one that the file names. A file with no numbered plots is one plot."""
-    text = papers.without_comments(read_text(folder, PLOTS))
+    text = without_comments(read_text(folder, PLOTS))
 
     def line_of(found: re.Match[str]) -> int:
         return text.count("\n", 0, found.start()) + 1
@@ -97,7 +98,7 @@ def chosen_plot(folder: Path, number: int | None = None) -> Chosen:
 
 def plots_in(folder: Path) -> tuple[list[tuple[int, str, str]], str]:
     """Each plot's number, title and text; and what follows the last, which is their weighing."""
-    text = papers.without_comments(read_text(folder, PLOTS))
+    text = without_comments(read_text(folder, PLOTS))
     found = list(_PLOT.finditer(text))
     return [(int(plot[2]), plot[3].strip(), plot[4]) for plot in found], text[found[-1].end() if found else 0 :]
 
@@ -118,7 +119,7 @@ def choose_plot(folder: Path, number: int) -> None:
 
 def with_choice(text: str, number: int) -> str:
     """The text of PLOTS.md, naming this plot."""
-    lines, bare = text.split("\n"), papers.without_comments(text)
+    lines, bare = text.split("\n"), without_comments(text)
     if not (choice := _CHOICE.search(bare)):
         return f"Chosen: {number}\n\n{text}" if _PLOT.search(bare) else text
     at = bare.count("\n", 0, choice.start())

@@ -6,9 +6,8 @@ from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.models.calls import Models, Request
 from storygraph.engine.planning import papers
 from storygraph.engine.prompts.templates import render
-from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.folder import POETICS
-from storygraph.engine.record.loading import load_story
+from storygraph.engine.record.loading import current_story
 from storygraph.schema.groundwork import Poetics
 
 PROPOSED = "POETICS.proposed.md"
@@ -32,7 +31,7 @@ def draft_poetics(models: Models, instruction: str = "", again: bool = False) ->
         return bool(papers.paper_text(folder, POETICS)) and not papers.is_as_drafted(folder, POETICS)
 
     system = papers.system_prompt(models, "draft-poetics")
-    scenes = load_story(current_files(folder)).scenes.values()
+    scenes = current_story(folder).scenes.values()
     opening = "\n\n".join(scene.prose.strip() for scene in islice(scenes, 3))[:_SAMPLE_CHARACTERS]
     sources = {"How the book begins. The poetics must keep to this manner": opening}
     prompt = render("groundwork", task="Draft the poetics.", sources=sources, earlier=earlier, instruction=instruction)

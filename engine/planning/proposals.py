@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 
 from pydantic import ValidationError
 
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.planning.next_scene import free_id
 from storygraph.engine.planning.ownership import filled_in, is_planners, signed
 from storygraph.engine.planning.structures import Measure
@@ -46,7 +47,7 @@ class Proposal:
 
 def one_line(text: str) -> str:
     """Without the control characters that YAML refuses. Joiners stay, as some scripts need them."""
-    words = text.encode(errors="replace").decode().split()
+    words = encodable(text).split()
     return "".join(c for c in " ".join(words) if c.isprintable() or c in "\u200c\u200d")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from storygraph.engine.brief import people
 from storygraph.engine.brief.background import closing_paragraphs, heading_of, thread_line
-from storygraph.engine.brief.briefing import offer_poetics
+from storygraph.engine.brief.briefing import poetics_for
 from storygraph.engine.brief.budget import Budget, Line
 from storygraph.engine.brief.people import listed, sentence
 from storygraph.engine.brief.secrecy import Secrecy
@@ -63,7 +63,7 @@ def situation_at(graph: StoryGraph, measure: Measure, numbers: Collection[int], 
         parts = {title: _fitted(lines, int(tokens * share)) for title, (share, lines) in offered.items()}
         parts["Open threads"] = [_clipped(f"{row['key']}: {thread_line(world, row)}", 300) for row in threads]
     return Situation(
-        offer_poetics(Budget(tokens), graph.folder),
+        poetics_for(graph.folder, story.settings),
         _seed(graph, tokens),
         parts,
         {row["key"]: chapter for row in threads if (chapter := due[row["key"]]) is not None},

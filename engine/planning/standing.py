@@ -6,12 +6,11 @@ from pathlib import Path
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.planning.papers import made_by_models
-from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.documents import read_yaml
 from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import BIBLE
 from storygraph.engine.record.links import ids_in
-from storygraph.engine.record.loading import load_story
+from storygraph.engine.record.loading import current_story
 from storygraph.engine.record.objects import stored
 from storygraph.engine.record.story import Story
 from storygraph.schema.entities import Declaration
@@ -49,7 +48,7 @@ def standing_bible(folder: Path, story: Story) -> Bible:
 
 def standing_cast(folder: Path) -> dict[str, str]:
     """For a prompt, by heading."""
-    story = load_story(current_files(folder))
+    story = current_story(folder)
     bible = standing_bible(folder, story)
     in_bible = {entry.id for entry in story.bible.content.entities}
     met = (Declaration(**dict(entity)) for key, entity in story.cast.entities.items() if key not in in_bible)

@@ -18,7 +18,7 @@ class Resolver:
     def __init__(self, story: Story, page: Page, proposed: Iterable[ReadEntity] = ()) -> None:
         self._cast, self._page = story.cast, page
         self._names = Names(story.cast.entities.values())
-        self._scenes = {*story.scenes, *story.cut, *(s.id for chapter in story.plan.chapters for s in chapter.scenes)}
+        self._scenes = {*story.scenes, *story.cut, *(s.id for s in story.plan.scenes)}
         self._meant: dict[str, str] = {}  # a model's id or name for an entity, and the id that it gets
         self._new: dict[str, Declaration] = {}
         self._aliases: list[Declaration] = []

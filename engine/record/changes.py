@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from storygraph.engine.errors import BadInput, StorygraphError
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.record import journal
 from storygraph.engine.record.blending import blended
 from storygraph.engine.record.folder import digest, free_name, read_files
@@ -134,7 +135,7 @@ def _snapshot(folder: Path) -> State:
 def _entry(folder: Path, what: str, files: Differences, state: State, kind: Kind, reverts: int | None = None) -> Entry:
     return Entry(
         number=changes_made(folder) + 1,
-        what=what.encode(errors="replace").decode(),
+        what=encodable(what),
         time=datetime.now(UTC).isoformat(timespec="seconds"),
         files=files,
         kind=kind,

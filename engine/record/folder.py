@@ -57,6 +57,17 @@ def text_of(data: bytes, file: str) -> str:
         raise BadInput("this is not UTF-8 text. Save the file as UTF-8", file, line) from None
 
 
+def text_in(files: Files, file: str) -> str:
+    """Empty if there is no such file."""
+    return text_of(files.get(file, b""), file)
+
+
+def with_texts(files: Files, changed: Mapping[str, str | None]) -> dict[str, bytes]:
+    """With the changed files, and without those that are None."""
+    kept = {file: data for file, data in files.items() if changed.get(file, "") is not None}
+    return kept | {file: text.encode() for file, text in changed.items() if text is not None}
+
+
 def read_bytes(folder: Path, file: str) -> bytes | None:
     """None if there is no such file."""
     try:

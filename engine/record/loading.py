@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.record.cast import gather_cast
+from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.documents import read_settings, read_yaml
 from storygraph.engine.record.folder import BIBLE, PLAN, SETTINGS, WAIVERS, Files, read_bytes, text_of
 from storygraph.engine.record.references import check_references
@@ -58,6 +60,21 @@ def load_story(files: Files, load: Callable[[Files, SceneFiles], Scene] = load_s
     story = Story(settings, bible, plan.content, scenes, sheets, cast)
     check_references(story, plan)
     return story
+
+
+def story_of(files: Files) -> Story:
+    """Shared with whoever else has loaded these very files, so never change it."""
+    return _story_of(tuple(files.items()))
+
+
+# The steps of a run each read the files afresh, and mostly find the record as it was, or as the last step supposed it.
+@lru_cache(maxsize=2)
+def _story_of(files: tuple[tuple[str, bytes], ...]) -> Story:
+    return load_story(dict(files))
+
+
+def current_story(folder: Path) -> Story:
+    return story_of(current_files(folder))
 
 
 def _id_in_name(stem: str, file: str) -> str:

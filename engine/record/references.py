@@ -54,7 +54,7 @@ def check_references(story: Story, plan: Document[Plan]) -> None:
 
 def _scenes(story: Story) -> set[str]:
     # A cut or planned scene may be named, so that deleting one file is all that a cut takes.
-    return {*story.scenes, *story.cut, *(scene.id for chapter in story.plan.chapters for scene in chapter.scenes)}
+    return {*story.scenes, *story.cut, *(scene.id for scene in story.plan.scenes)}
 
 
 def _kinds(story: Story) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from storygraph.engine.record.editing import rewritten
-from storygraph.engine.record.folder import BIBLE, PLAN, Files, text_of
+from storygraph.engine.record.folder import BIBLE, PLAN, Files, text_in
 from storygraph.engine.record.links import ids_in, unlinked
 from storygraph.engine.record.story import Scene, Story
 from storygraph.schema.entities import Declaration, Entity
@@ -38,7 +38,7 @@ def rewound(story: Story, files: Files, last: str) -> Rewound:
     plan = _replanned(story.plan, kept, later, result.notes)
     sheets = _with_needed(story, old, result.notes)
     scenes = {scene.id for scene in kept} | {key for key, cut in story.cut.items() if cut.file in old}
-    scenes |= {scene.id for chapter in plan.chapters for scene in chapter.scenes}
+    scenes |= {scene.id for scene in plan.scenes}
     entities, lost = _declared(sheets), set()
 
     def is_gone(link: str, key: str) -> bool:
@@ -52,7 +52,7 @@ def rewound(story: Story, files: Files, last: str) -> Rewound:
     for file, sheet in after.items():
         lost.clear()
         if (new := unlinked(sheet, is_gone)) != before[file]:
-            result.files[file] = rewritten(new, file, text_of(files.get(file, b""), file))
+            result.files[file] = rewritten(new, file, text_in(files, file))
         if lost:
             result.notes.append(f"{file} no longer names {', '.join(sorted(lost))}, which only later scenes had.")
     return result
@@ -86,7 +86,7 @@ def _bare(key: str, name: str | None, entity: Entity) -> Declaration:
 
 
 def _replanned(plan: Plan, kept: list[Scene], later: list[Scene], notes: list[str]) -> Plan:
-    planned = {scene.id for chapter in plan.chapters for scene in chapter.scenes}
+    planned = {scene.id for scene in plan.scenes}
     unplanned = [scene for scene in later if scene.id not in planned]
     chapters = {chapter.number: chapter for chapter in plan.chapters}
     # A chapter's summary reaches the brief once the chapter is over, and this one tells of scenes that are gone.

@@ -6,6 +6,7 @@ from pathlib import Path
 import tomlkit
 
 from storygraph.engine.errors import BadInput
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.record.documents import read_settings
 from storygraph.engine.record.folder import SETTINGS, read_text
 from storygraph.engine.saving import write_bytes
@@ -22,7 +23,7 @@ def start_story(folder: Path, title: str | None = None, language: str = "en") ->
     texts = {file.name: file.read_text(encoding="utf-8") for file in starter.iterdir() if file.is_file()}
     settings = tomlkit.parse(texts.pop(SETTINGS))
     title = title or folder.resolve().name.replace("-", " ").replace("_", " ").title()
-    settings.update(title=title.encode(errors="replace").decode(), language=iso_code(language) or language)
+    settings.update(title=encodable(title), language=iso_code(language) or language)
     # story.toml comes last, since it is what makes the folder a story.
     texts |= {"facts/README.md": texts.pop("facts.md"), ".gitignore": ".env\n", SETTINGS: tomlkit.dumps(settings)}
     try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from storygraph.engine.record.documents import Document
-from storygraph.engine.record.folder import digest
+from storygraph.engine.record.folder import digest, facts_file
 from storygraph.schema.entities import Entity
 from storygraph.schema.facts import Bible, SceneFacts
 from storygraph.schema.plan import Plan
@@ -29,6 +29,11 @@ class Scene:
     @property
     def facts(self) -> SceneFacts:
         return self.sheet.content if self.sheet else SceneFacts()
+
+    @property
+    def facts_file(self) -> str:
+        """Where its facts are, or will be."""
+        return self.sheet.file if self.sheet else facts_file(self.id)
 
     @property
     def place(self) -> str:

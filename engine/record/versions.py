@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from storygraph.engine.errors import BadInput
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.record import journal
 from storygraph.engine.record.changes import current_history, snapshot
 from storygraph.engine.record.folder import digest, facts_file, free_name
@@ -40,7 +41,7 @@ class Revision:
 
 def save(folder: Path, text: str) -> tuple[int, str]:
     """Name the story as it is now. Returns the version and the label's file. The caller is the `sole_writer`."""
-    text = " ".join(text.encode(errors="replace").decode().split())
+    text = " ".join(encodable(text).split())
     if not to_id(text) or text.isdecimal() or len(text) > MAX_LABEL:
         raise BadInput(f"A label has up to {MAX_LABEL} characters, and is more than a number, such as “first draft”.")
     number = snapshot(folder)

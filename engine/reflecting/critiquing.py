@@ -1,7 +1,7 @@
 """Two readings of one scene: against the author's poetics, and against the story so far. Neither changes a word."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
@@ -15,10 +15,9 @@ from storygraph.engine.length import estimate_tokens
 from storygraph.engine.models.calls import Models, Request
 from storygraph.engine.models.terms import Terms
 from storygraph.engine.prompts.templates import render
-from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import POETICS, facts_file, read_text
-from storygraph.engine.record.loading import load_story
+from storygraph.engine.record.loading import current_story
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.rewinding import rewound
 from storygraph.engine.record.story import Story
@@ -63,7 +62,7 @@ def critique(
 ) -> Work[Critiqued]:
     """Of the scene or file that is `named`; or else of the draft under way; or else of the latest scene."""
     with sole_writer(folder):
-        story = load_story(current_files(folder))
+        story = current_story(folder)
         subject, models = find_subject(folder, story, named), Models(folder, story.settings, model, terms)
         require_capable(models, "critic", "critique a scene")
         budget = Budget(max(story.settings.writing.brief_tokens, PROSE_TOKENS))
@@ -171,7 +170,7 @@ def _brief_of(graph: StoryGraph, subject: Subject) -> Brief:
     if slot.written:
         graph = graph.premised(rewound(graph.story, graph.files, slot.scene.id).files)
         slot = slot_as_written(graph.story, graph.story.scenes[slot.scene.id])
-        planned = (one for chapter in graph.story.plan.chapters for one in chapter.scenes if one.id == slot.scene.id)
+        planned = (one for one in graph.story.plan.scenes if one.id == slot.scene.id)
         # An alternative was written to a goal of its own.
         run = load_run(graph.folder, slot.scene.id)
         aimed = [run.slot.scene] if run and run.saved and run.slot else planned
@@ -192,5 +191,5 @@ def _proved(graph: StoryGraph, subject: Subject) -> tuple[list[Finding], bool]:
     else:
         sheet, moved = rewritten(slot.blank_sheet(graph.story), file), {slot.file: subject.file}
     findings = checker.added_by({slot.file: subject.prose, file: sheet})
-    cited = [one.citing(lambda item: replace(item, file=moved.get(item.file, item.file))) for one in findings]
+    cited = [one.moved(moved) for one in findings]
     return cited, bool(draft and draft.is_read())

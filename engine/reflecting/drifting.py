@@ -10,9 +10,8 @@ from storygraph.engine.events import Step, Work
 from storygraph.engine.models.calls import Models, Request
 from storygraph.engine.models.terms import Terms
 from storygraph.engine.prompts.templates import render
-from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.folder import read_text
-from storygraph.engine.record.loading import load_story
+from storygraph.engine.record.loading import current_story
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.story import Scene
 from storygraph.engine.reflecting.filing import file_away, page, poetics_of, require_capable, tell_of_misquotes
@@ -50,7 +49,7 @@ class Drifted:
 def drift(
     folder: Path, model: str | None = None, terms: Terms | None = None, measure_only: bool = False
 ) -> Work[Drifted]:
-    story = load_story(current_files(folder))
+    story = current_story(folder)
     if not (scenes := [scene for scene in story.scenes.values() if any(map(str.isalnum, scene.prose))]):
         raise BadInput("Nothing is written yet, so there is no drift to read. `storygraph write next` writes a scene.")
     measured = trends_of(story)

@@ -1,6 +1,6 @@
 """Other ways on: a planner proposes them together, so that they differ, and each is drafted, read and tried."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from storygraph.engine.brief.briefing import make_brief
@@ -192,7 +192,7 @@ def _offer(graph: StoryGraph, models: Models, reader: Reader, fork: Fork, one: A
         failure = str(error)
         yield Notice(f"Alternative {one.number} is unfinished. {failure}")
     moved = {one.slot.file: draft.file, facts_file(one.slot.scene.id): draft.facts_file}
-    findings = [f.citing(lambda item: replace(item, file=moved.get(item.file, item.file))) for f in findings]
+    findings = [f.moved(moved) for f in findings]
     way, language = one.direction, graph.story.settings.language
     size = length_of(draft.prose(), language), language_of(language).unit
     about = way.title, way.scene.goal, way.departure, way.cost

@@ -3,8 +3,7 @@
 import re
 from pathlib import Path
 
-from storygraph.engine.brief.briefing import offer_poetics
-from storygraph.engine.brief.budget import Budget
+from storygraph.engine.brief.briefing import poetics_for
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Work
 from storygraph.engine.models.calls import Models
@@ -26,7 +25,7 @@ def require_capable(models: Models, role: Role, task: str) -> None:
 
 def poetics_of(models: Models) -> str:
     """As a writer is given them."""
-    return offer_poetics(Budget(models.settings.writing.brief_tokens), models.folder)
+    return poetics_for(models.folder, models.settings)
 
 
 def as_text(words: str) -> str:

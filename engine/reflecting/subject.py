@@ -96,5 +96,5 @@ def _slot_of(folder: Path, story: Story, key: str, name: re.Match[str] | None) -
             return slot
     if not name or any(scene.place == f"{int(name[1])}.{int(name[2])}" for scene in story.scenes.values()):
         return upcoming or open_slot(story)
-    planned = (scene for chapter in story.plan.chapters for scene in chapter.scenes if scene.id == key)
+    planned = (scene for scene in story.plan.scenes if scene.id == key)
     return Slot(chapter=int(name[1]), number=int(name[2]), scene=next(planned, PlannedScene(id=key)))

@@ -11,6 +11,7 @@ from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Work
 from storygraph.engine.graph.story_graph import open_graph
 from storygraph.engine.lookup.naming import find_entity, find_scene
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.reading.merging import stamped, with_marks, woven
 from storygraph.engine.reading.readers import RULES
 from storygraph.engine.reading.sanity import released
@@ -150,7 +151,7 @@ def _says(fact: Fact, story: Story) -> str:
 
 def _fields(story: Story, words: Sequence[str]) -> dict[str, Any]:
     """By their keys in a file, with names turned into ids."""
-    first, *rest = (word.encode(errors="replace").decode() for word in words)
+    first, *rest = map(encodable, words)
     if (verb := first.lower().replace("-", "_")) not in GRAMMAR:
         raise BadInput(f"There is no fact '{first}'.{suggestion(verb, GRAMMAR)} It may be: {', '.join(GRAMMAR)}.")
     takes = {name.rstrip("_") for name in FIELDS_OF[verb]} - {"fact", "why"}
@@ -179,9 +180,7 @@ def _fields(story: Story, words: Sequence[str]) -> dict[str, Any]:
 
 
 def typed_fact(story: Story, words: Sequence[str], quote: str | None = None) -> Fact:
-    fields: dict[str, Any] = _fields(story, words) | (
-        {"quote": quote.encode(errors="replace").decode()} if quote else {}
-    )
+    fields: dict[str, Any] = _fields(story, words) | ({"quote": encodable(quote)} if quote else {})
     try:
         return read_yaml(Fact, "fact", json.dumps(fields, ensure_ascii=False).encode()).content
     except BadInput as error:

@@ -11,6 +11,7 @@ from storygraph.engine.craft.learning import learn
 from storygraph.engine.events import Work, finish
 from storygraph.engine.lookup.naming import find_scene
 from storygraph.engine.record import changes, versions
+from storygraph.engine.record.folder import with_texts
 from storygraph.engine.record.loading import load_story
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.rewinding import rewound
@@ -74,8 +75,7 @@ def rewind(folder: Path, typed: str, dry_run: bool = False) -> Work[WoundBack]:
         scene = story.scenes[find_scene(story, typed)]
         back, kept_as = rewound(story, files, scene.id), None
         if back.files and not dry_run:
-            left = {**files, **{file: text.encode() for file, text in back.files.items() if text is not None}}
-            load_story({file: data for file, data in left.items() if back.files.get(file, "") is not None})
+            load_story(with_texts(files, back.files))
             kept_as = changes.snapshot(folder)
             changes.commit(folder, f"rewind to {scene.place} {scene.id}", back.files)
         # Even with nothing to take out, since this may be the rerun of one that was cut short.

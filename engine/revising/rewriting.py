@@ -16,6 +16,7 @@ from storygraph.engine.lookup.impact import dependents
 from storygraph.engine.lookup.index import Index
 from storygraph.engine.lookup.naming import find_scene
 from storygraph.engine.models.calls import Models
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.reading.readers import choose_reader
 from storygraph.engine.record.changes import changes_made
@@ -27,7 +28,7 @@ from storygraph.engine.writing.admitting import Outcome
 from storygraph.engine.writing.drafting import Desk, carry_on
 from storygraph.engine.writing.drafts import REWRITE, Draft, Run, load_run
 from storygraph.engine.writing.syncing import catch_up
-from storygraph.schema.plan import PlannedScene
+from storygraph.schema.plan import MAX_WORDS, MIN_WORDS, PlannedScene
 from storygraph.schema.settings import Reader
 
 _MOST_RELIED_ON = 30
@@ -48,7 +49,7 @@ def rewrite(
     anyway: bool = False,
 ) -> Work[Outcome]:
     """Without an `instruction`, it goes on with the one under way. `anyway` lets it break other scenes."""
-    instruction = instruction.encode(errors="replace").decode().strip()
+    instruction = encodable(instruction).strip()
     with sole_writer(folder):
         graph = open_graph(folder)
         key = find_scene(graph.story, named)
@@ -75,7 +76,7 @@ def rewrite(
 
 def slot_as_written(story: Story, scene: Scene) -> Slot:
     """The scene as a plan would have put it."""
-    sheet, chapter = scene.facts, next((one for one in story.plan.chapters if one.number == scene.chapter), None)
+    sheet, chapter = scene.facts, story.plan.chapter(scene.chapter)
     shown = [fact for fact in sheet.facts if not fact.past]
     length = length_of(scene.prose, story.settings.language)
     planned = PlannedScene(
@@ -85,7 +86,7 @@ def slot_as_written(story: Story, scene: Scene) -> Slot:
         where=sheet.where,
         when=sheet.when,
         reveals=tuple(dict.fromkeys(fact.what for fact in shown if fact.fact in ("revealed", "learns") and fact.what)),
-        words=min(max(round(length, -1), 20), 20_000) if scene.prose.strip() else None,
+        words=min(max(round(length, -1), MIN_WORDS), MAX_WORDS) if scene.prose.strip() else None,
     )
     title = chapter.title if chapter else None
     return Slot(chapter=scene.chapter, number=scene.number, scene=planned, title=title, written=scene.file)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from storygraph.engine.errors import BadInput
-from storygraph.engine.events import Notice, Work
+from storygraph.engine.events import Work
 from storygraph.engine.graph.story_graph import open_graph
 from storygraph.engine.models.calls import Models
 from storygraph.engine.reading.readers import choose_reader
@@ -46,8 +46,7 @@ def accept(
         fresh = Run(name=slot.scene.id, changes=changes_made(folder), slot=slot)
         run = next((run for run in runs if run and run.slot and run.slot.file == slot.file), fresh)
         if path != (folder / draft.file).resolve() and (prose := read_text(folder, str(path))) != draft.prose():
-            if kept := draft.put_away():
-                yield Notice(f"The earlier draft is now {kept}.")
+            yield from draft.make_room()
             draft.save_prose(prose, by_author=not is_draft)
             run.prose = run.prose or prose_digest(prose)
         run.save(folder)
@@ -96,7 +95,7 @@ def _slot_of(path: Path, story: Story, last: Run | None) -> Slot:
             return slot
         raise BadInput("no scene is planned, so name this file like a scene, as in 03-02-lamp-room.md", str(path))
     chapter, number, key = int(name[1]), int(name[2]), to_id(name[3])
-    planned = {scene.id: scene for planned in story.plan.chapters for scene in planned.scenes}
+    planned = {scene.id: scene for scene in story.plan.scenes}
     under_way = last.slot if last else None
     known = planned | ({under_way.scene.id: planned.get(under_way.scene.id, under_way.scene)} if under_way else {})
     # A copy under drafts/earlier/ or drafts/unfinished/ may have a count after its id.

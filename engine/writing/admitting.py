@@ -13,11 +13,12 @@ from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.languages import language_of
 from storygraph.engine.length import length_of
 from storygraph.engine.models.calls import Models
+from storygraph.engine.plain_text import counted
 from storygraph.engine.reading.merging import amended, stamped
 from storygraph.engine.reading.readers import RULES, read_scene
 from storygraph.engine.record.changes import commit
 from storygraph.engine.record.editing import rewritten, with_chapter
-from storygraph.engine.record.folder import ATTRIBUTION, PLAN, facts_file, free_name, read_text, text_of
+from storygraph.engine.record.folder import ATTRIBUTION, PLAN, facts_file, free_name, read_text, text_in, text_of
 from storygraph.engine.record.marks import mark
 from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.slots import Slot
@@ -100,11 +101,11 @@ def admit(draft: Draft, run: Run, tried: Tried, models: Models, export: bool = T
     files: dict[str, str | None] = {**tried.files, draft.file: None, draft.facts_file: None}
     files[ATTRIBUTION] = _attribution(draft, run, tried.sheet)
     plan = graph.story.plan
-    planned = {scene.id for chapter in plan.chapters for scene in chapter.scenes}
+    planned = {scene.id for scene in plan.scenes}
     if slot.scene.goal and slot.scene.id not in planned and not slot.written:
-        chapter = next((c for c in plan.chapters if c.number == slot.chapter), PlannedChapter(number=slot.chapter))
+        chapter = plan.chapter(slot.chapter) or PlannedChapter(number=slot.chapter)
         chapter = chapter.model_copy(update={"title": slot.title, "scenes": (*chapter.scenes, slot.scene)})
-        files[PLAN] = rewritten(with_chapter(plan, chapter), PLAN, text_of(graph.files.get(PLAN, b""), PLAN))
+        files[PLAN] = rewritten(with_chapter(plan, chapter), PLAN, text_in(graph.files, PLAN))
     if (cut := graph.story.cut.get(slot.scene.id)) and not set(cut.content.facts) <= set(tried.sheet.facts):
         copy = free_name(draft.folder, f"drafts/earlier/{slot.scene.id}.yaml")
         files[copy] = text_of(graph.files[cut.file], cut.file)
@@ -135,12 +136,7 @@ def turn_away(draft: Draft, run: Run, tried: Tried, models: Models) -> Outcome:
     run.blocked, run.prose = True, prose_digest(tried.prose)
     run.save(draft.folder)
     moved = {draft.slot.file: draft.file, facts_file(draft.slot.scene.id): draft.facts_file}
-    findings = [
-        replace(
-            finding, evidence=tuple(replace(item, file=moved.get(item.file, item.file)) for item in finding.evidence)
-        )
-        for finding in tried.findings
-    ]
+    findings = [finding.moved(moved) for finding in tried.findings]
     return _outcome(draft, replace(tried, findings=findings), models, saved=False)
 
 
@@ -196,7 +192,7 @@ def _attribution(draft: Draft, run: Run, sheet: SceneFacts) -> str:
         if run.writer
         else "handed in by the author",
         run.writer and run.edited and "edited by the author",
-        run.rounds and f"repaired in {run.rounds} round{'s' * (run.rounds > 1)}",
+        run.rounds and f"repaired in {counted(run.rounds, 'round')}",
         run.critique and run.critique.made and f"patched by {run.critique.by} as critic",
         f"facts read by {reader}",
     ]

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from storygraph.engine.errors import BadInput
-from storygraph.engine.events import Notice, Work
+from storygraph.engine.events import Work
 from storygraph.engine.record.folder import read_bytes
 from storygraph.engine.record.slots import Slot, next_planned
 from storygraph.engine.record.story import Story
@@ -103,17 +103,12 @@ def take_up(folder: Path, story: Story, named: str | None) -> Work[str | None]:
     under_way = load_run(folder, chosen.run.name)
     rival = under_way.slot if under_way and not under_way.saved else None
     if rival and rival.place == draft.slot.place and rival.file != draft.slot.file:
-        yield from _make_room(Draft(folder, rival))
+        yield from Draft(folder, rival).make_room()
     # With the same prose in both, this is an acceptance that was interrupted, and the draft's reading is the newer.
     if draft.prose() != prose:
-        yield from _make_room(draft)
+        yield from draft.make_room()
         draft.save_prose(prose)
         if sheet:
             write_bytes(folder / draft.facts_file, sheet)
     chosen.run.save(folder)
     return str(folder / draft.file)
-
-
-def _make_room(draft: Draft) -> Work[None]:
-    if kept := draft.put_away():
-        yield Notice(f"The earlier draft is now {kept}.")

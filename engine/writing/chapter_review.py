@@ -7,8 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from storygraph.engine.brief.background import heading_of, thread_line
-from storygraph.engine.brief.briefing import offer_poetics
-from storygraph.engine.brief.budget import Budget
+from storygraph.engine.brief.briefing import poetics_for
 from storygraph.engine.brief.world import World
 from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.errors import BadInput
@@ -63,7 +62,7 @@ def ask_for_review(graph: StoryGraph, chapter: int, models: Models, take: str) -
         planned_length=_planned_length(story, chapter),
         settings=story.settings,
     )
-    poetics = offer_poetics(Budget(story.settings.writing.brief_tokens), graph.folder)
+    poetics = poetics_for(graph.folder, story.settings)
     system = render("review-system", settings=story.settings, poetics=poetics, most=MOST_REVISED)
     request = Request("critic", f"review chapter {chapter}", system, prompt, take=take)
     return (yield from models.ask(request, Review, partial(_require_whole, closes)))

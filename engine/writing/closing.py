@@ -18,7 +18,7 @@ from storygraph.engine.graph.story_graph import open_graph
 from storygraph.engine.languages import language_of
 from storygraph.engine.reading.readers import read_scene
 from storygraph.engine.record.changes import changes_made, commit
-from storygraph.engine.record.folder import ATTRIBUTION, facts_file, read_bytes, text_of
+from storygraph.engine.record.folder import ATTRIBUTION, read_bytes, text_in
 from storygraph.engine.record.quotes import Page
 from storygraph.engine.record.reviews import scenes_of
 from storygraph.engine.record.story import Story, prose_digest
@@ -148,8 +148,8 @@ def _revise(key: str, revisions: list[Revision], closing: Closing, desk: Desk) -
         return "the patch is no change to the prose"
     yield Step("revise", f"{scene.place} {key}: {' '.join(' '.join(one.fault for one in revisions).split())}")
     sheet = yield from read_scene(nullcontext(World(graph, key)), key, prose, scene.facts, desk.reader, desk.models)
-    file = scene.sheet.file if scene.sheet else facts_file(key)
-    files = {scene.file: prose, file: sheet_text(sheet, scene.facts, file, text_of(graph.files.get(file, b""), file))}
+    file = scene.facts_file
+    files = {scene.file: prose, file: sheet_text(sheet, scene.facts, file, text_in(graph.files, file))}
     # A call takes minutes, in which the author may have edited the story.
     now = open_graph(folder)
     if any(now.files.get(file) != graph.files.get(file) for file in files):

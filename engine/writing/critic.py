@@ -6,8 +6,7 @@ It begins only when the draft is fit to be saved, so nothing that goes wrong her
 from collections import Counter
 from dataclasses import replace
 
-from storygraph.engine.brief.briefing import offer_poetics
-from storygraph.engine.brief.budget import Budget
+from storygraph.engine.brief.briefing import poetics_for
 from storygraph.engine.brief.world import world_at
 from storygraph.engine.craft.scoring import Score
 from storygraph.engine.errors import AllowanceSpent, BadInput, ModelFailed
@@ -80,7 +79,7 @@ def criticise(draft: Draft, run: Run, tried: Tried, models: Models, reader: Read
 
 def _request(draft: Draft, run: Run, tried: Tried, appraisal: Appraisal, score: Score) -> Request:
     settings, planned = tried.graph.story.settings, draft.slot.scene
-    poetics = offer_poetics(Budget(settings.writing.brief_tokens), draft.folder)
+    poetics = poetics_for(draft.folder, settings)
     prompt = render(
         "critic",
         goal=planned.goal,

@@ -10,7 +10,6 @@ from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.models.calls import Models, Request
 from storygraph.engine.models.failures import CutOff
 from storygraph.engine.prompts.templates import render
-from storygraph.engine.record.loading import load_story
 from storygraph.engine.record.slots import Slot
 from storygraph.engine.record.story import Story, prose_digest
 from storygraph.engine.writing.admitting import Outcome, Tried, admit, try_draft, turn_away
@@ -98,8 +97,7 @@ def keep_draft(
         run.attempt += 1
         (keeper or run).save(draft.folder)
         raise ModelFailed(f"{writer} {'refused' if prose else 'wrote no scene'}: {' '.join(reply.split())[:300]}")
-    if kept := draft.put_away():
-        yield Notice(f"The earlier draft is now {kept}.")
+    yield from draft.make_room()
     draft.save_prose(prose)
     run.writer, run.prose = writer, prose_digest(prose)
     (keeper or run).save(draft.folder)
@@ -149,7 +147,7 @@ def _repair(draft: Draft, run: Run, tried: Tried, desk: Desk) -> Work[None]:
     for finding in tried.findings:
         yield Notice(f"{finding.severity} {finding.rule}: {finding.message}")
     yield Step("repair", f"round {run.rounds + 1}, by {models.name('writer')}")
-    story = load_story({**tried.graph.files, **{file: text.encode() for file, text in tried.files.items()}})
+    story = tried.graph.premised(tried.files).story
     brief = (desk.repair_brief or desk.brief)(tried.graph, draft.slot, run.instruction, False)
     findings = tried.errors if run.rounds else tried.findings
     scene, take = story.scenes[draft.slot.scene.id], f"{run.take}.{run.rounds}"

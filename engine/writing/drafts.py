@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from storygraph.engine.craft.edits import save_draft
+from storygraph.engine.events import Notice, Work
 from storygraph.engine.record.documents import read_yaml
 from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import free_name, read_bytes, read_text
@@ -152,6 +153,11 @@ class Draft:
         for file in (self.facts_file, self.file):
             (self.folder / file).unlink(missing_ok=True)
         return kept[0]
+
+    def make_room(self) -> Work[None]:
+        """`put_away`, and tell the author where."""
+        if kept := self.put_away():
+            yield Notice(f"The earlier draft is now {kept}.")
 
     def _keep(self, file: str) -> str | None:
         if not (data := read_bytes(self.folder, file)):

@@ -10,8 +10,7 @@ from itertools import islice
 from typing import Any
 
 from storygraph.engine.brief.background import closing_paragraphs
-from storygraph.engine.brief.briefing import Brief, make_brief, offer_poetics
-from storygraph.engine.brief.budget import Budget
+from storygraph.engine.brief.briefing import Brief, make_brief, poetics_for
 from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.continuity.findings import errors_in
 from storygraph.engine.continuity.planned import plan_findings
@@ -130,7 +129,7 @@ def _brief(graph: StoryGraph, earlier: Sequence[Slot], scene: _Scene) -> Brief:
 
 def _bridges(graph: StoryGraph, scenes: Sequence[_Scene], models: Models) -> Iterator[Errand[Bridge]]:
     story, first = graph.story, scenes[0].slot
-    poetics = offer_poetics(Budget(story.settings.writing.brief_tokens), graph.folder)
+    poetics = poetics_for(graph.folder, story.settings)
     system = render("bridge-system", settings=story.settings, poetics=poetics)
     before = [scene.prose for scene in scenes_of(story, first.chapter) if scene.number < first.number]
     last = before[-1] if before else ""

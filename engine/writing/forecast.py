@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 
 from storygraph.engine.models.calls import Models
+from storygraph.engine.plain_text import counted
 from storygraph.engine.planning.ownership import lacks_detail
 from storygraph.engine.planning.structures import last_written, measure_of
-from storygraph.engine.record.changes import current_files
-from storygraph.engine.record.loading import load_story
+from storygraph.engine.record.loading import current_story
 from storygraph.engine.record.slots import next_planned
 from storygraph.engine.record.story import Story
 from storygraph.engine.writing.closing import owed_reviews
@@ -49,8 +49,8 @@ class LikelyCalls:
         parts = ", ".join(f"{count:,} to {purpose}" for purpose, count in self.by_purpose.items())
         critic = " So does the critic, by one or two calls for a scene that scores low." * self.criticised
         return (
-            f"Up to the end of chapter {self.last}: {self.scenes:,} scene{'s' * (self.scenes != 1)}, and about "
-            f"{self.total:,} model call{'s' * (self.total != 1)} ({parts}). Repairs and revisions add to that.{critic}"
+            f"Up to the end of chapter {self.last}: {counted(self.scenes, 'scene')}, and about "
+            f"{counted(self.total, 'model call')} ({parts}). Repairs and revisions add to that.{critic}"
         )
 
 
@@ -58,7 +58,7 @@ def likely_calls(
     models: Models, to: int | None, one: bool, preset: Preset, reader: Reader, brainstorm: bool, outlined: bool = False
 ) -> LikelyCalls:
     """`outlined` counts a book that has no plan yet as if it had."""
-    folder, story = models.folder, load_story(current_files(models.folder))
+    folder, story = models.folder, current_story(models.folder)
     owed = owed_reviews(folder, story) if is_reviewed(models, preset) else []
     end = measure_of(folder, story).last
     last = end if outlined else _last_chapter(story, to, one, owed, end)

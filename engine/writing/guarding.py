@@ -1,14 +1,14 @@
 """Running the guard over the manuscript, a part of it, or a file."""
 
+import os
 import re
 from pathlib import Path
 
 from storygraph.engine.craft.guard import Slip, guard, guard_book
 from storygraph.engine.errors import BadInput
 from storygraph.engine.lookup.naming import find_scene
-from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.folder import POETICS, read_text
-from storygraph.engine.record.loading import load_story
+from storygraph.engine.record.loading import current_story
 from storygraph.engine.record.reviews import scenes_of
 from storygraph.engine.record.story import Scene, Story
 
@@ -18,9 +18,10 @@ _SCENE_FILE = re.compile(r"\d+-\d+-(.+)")
 
 def guard_story(folder: Path, named: str = "") -> dict[str, list[Slip]]:
     """The slips of each file looked at. `named` is a chapter, a scene or a file; without it, the whole manuscript."""
-    story, poetics = load_story(current_files(folder)), read_text(folder, POETICS)
+    story, poetics = current_story(folder), read_text(folder, POETICS)
     files = {(folder / scene.file).resolve(): scene for scene in story.scenes.values()}
-    path = next((path.resolve() for path in (Path(named), folder / named) if named and _is_file(path)), None)
+    # Unlike `Path.is_file`, this takes a name that is too long for a file as no file.
+    path = next(map(Path.resolve, filter(os.path.isfile, (Path(named), folder / named))), None)
     if path and path not in files:
         if path.suffix.lower() not in ("", ".md", ".markdown", ".txt"):
             raise BadInput("the guard reads a .md or a .txt file. `storygraph import` takes other kinds", named)
@@ -38,10 +39,3 @@ def scenes_named(story: Story, named: str) -> list[Scene]:
     if scenes := scenes_of(story, int(chapter[1])):
         return scenes
     raise BadInput(f"Chapter {int(chapter[1])} has no written scene.")
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:
-        return False

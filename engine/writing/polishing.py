@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from storygraph.engine.brief.briefing import offer_poetics
-from storygraph.engine.brief.budget import Budget
+from storygraph.engine.brief.briefing import poetics_for
 from storygraph.engine.craft.guard import slips_in
 from storygraph.engine.errors import AllowanceSpent, BadInput, ModelFailed
 from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.models.calls import Models, Request
 from storygraph.engine.models.terms import Terms
+from storygraph.engine.plain_text import counted
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.record.changes import commit
 from storygraph.engine.record.editing import rewritten
@@ -51,7 +51,7 @@ class Polished:
         made = sum(not change.dropped for change in changes)
         if not changes:
             return "The polisher found nothing to change."
-        return f"The polisher made {made} of its {len(changes)} change{'s' * (len(changes) != 1)}."
+        return f"The polisher made {made} of its {counted(len(changes), 'change')}."
 
     def as_json(self) -> dict[str, Any]:
         changes = [{"scene": scene, **one.model_dump()} for scene, all_ in self.changes.items() for one in all_]
@@ -128,7 +128,7 @@ def _polish(graph: StoryGraph, sieves: Mapping[str, Sieve], models: Models) -> W
     is_chapter = len(sieves) > 1 or len(scenes_of(story, first.chapter)) == 1
     what = f"chapter {first.chapter}" if is_chapter else f"{first.place} {first.id}"
     yield Step("polish", f"{what}, by {by}")
-    poetics = offer_poetics(Budget(story.settings.writing.brief_tokens), graph.folder)
+    poetics = poetics_for(graph.folder, story.settings)
     system = render("polish-system", settings=story.settings, poetics=poetics, most=MOST_PATCHES)
     shown = [
         (story.scenes[key], slips_in(sieve.prose, sieve.context)[:MOST_SLIPS_TOLD], sieve.fixed)

@@ -9,18 +9,17 @@ from storygraph.engine.brief.world import World
 from storygraph.engine.continuity.checker import ConstraintChecker
 from storygraph.engine.continuity.findings import Finding, errors_in
 from storygraph.engine.craft.learning import learn
-from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
+from storygraph.engine.lookup.naming import find_scene
 from storygraph.engine.models.calls import Models
 from storygraph.engine.reading.in_place import read_in_place
 from storygraph.engine.reading.readers import after_rules, choose_reader, read_scene
 from storygraph.engine.record.changes import commit
-from storygraph.engine.record.documents import suggestion
-from storygraph.engine.record.folder import Files, facts_file, read_bytes, text_of
-from storygraph.engine.record.loading import load_settings, load_story
+from storygraph.engine.record.folder import Files, read_bytes, text_in, with_texts
+from storygraph.engine.record.loading import load_settings, story_of
 from storygraph.engine.record.locks import sole_writer
-from storygraph.engine.record.story import Scene, Story
+from storygraph.engine.record.story import Story
 from storygraph.engine.writing.sheets import sheet_text
 from storygraph.engine.writing.trial import refresh_notes
 from storygraph.schema.facts import SceneFacts
@@ -43,8 +42,7 @@ def sync(
     """Reads the scenes `named`, or else all that need it."""
     with sole_writer(folder):
         graph, models = open_graph(folder), Models(folder, load_settings(folder), model)
-        for unknown in sorted(set(named) - graph.story.scenes.keys()):
-            raise BadInput(f"No scene has the id '{unknown}'.{suggestion(unknown, graph.story.scenes)}")
+        named = {find_scene(graph.story, typed) for typed in named}
         yield from learn(folder)
         scenes = [scene for scene in graph.story.scenes if scene in named] or to_read(graph)
         if not scenes:
@@ -90,9 +88,9 @@ def read_scenes(graph: StoryGraph, scenes: list[str], models: Models, reader: Re
     else:
         for count, key in enumerate(scenes, 1):
             if scene := graph.story.scenes.get(key):
-                world, file = nullcontext(World(graph, key)), _file_of(scene)
+                world, file = nullcontext(World(graph, key)), scene.facts_file
                 sheet = yield from read_scene(world, key, scene.prose, scene.facts, reader, models)
-                text = sheet_text(sheet, scene.facts, file, text_of(graph.files.get(file, b""), file))
+                text = sheet_text(sheet, scene.facts, file, text_in(graph.files, file))
                 graph = yield from _save(graph, f"read {scene.place} {key}", {file: text})
             if len(scenes) > 1:
                 yield Notice(f"{count:,} of {len(scenes):,} scenes read.")
@@ -110,13 +108,9 @@ def by_rules(story: Story, files: Files, scenes: Collection[str]) -> Work[dict[s
 
     texts = {}
     for key, sheet in (yield from read_in_place(story, proses, settle)).items():
-        file = _file_of(story.scenes[key])
-        texts[file] = sheet_text(sheet, story.scenes[key].facts, file, text_of(files.get(file, b""), file))
+        file = story.scenes[key].facts_file
+        texts[file] = sheet_text(sheet, story.scenes[key].facts, file, text_in(files, file))
     return texts
-
-
-def _file_of(scene: Scene) -> str:
-    return scene.sheet.file if scene.sheet else facts_file(scene.id)
 
 
 def _save(graph: StoryGraph, what: str, texts: dict[str, str]) -> Work[StoryGraph]:
@@ -125,6 +119,6 @@ def _save(graph: StoryGraph, what: str, texts: dict[str, str]) -> Work[StoryGrap
         yield Notice(f"{file} was edited while its scene was being read, so it is left as it is.")
     if texts := {file: text for file, text in texts.items() if file not in edited}:
         # Loading it first keeps a reading that does not fit the story out of the record.
-        load_story({**graph.files, **{file: text.encode() for file, text in texts.items()}})
+        story_of(with_texts(graph.files, texts))
         commit(graph.folder, what, texts)
     return open_graph(graph.folder)

@@ -10,6 +10,7 @@ from storygraph.engine.continuity.planned import plan_findings, planned_slots
 from storygraph.engine.continuity.waivers import scene_ids, waiver_for
 from storygraph.engine.errors import BadInput
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.record.changes import commit
 from storygraph.engine.record.editing import with_waiver
 from storygraph.engine.record.folder import WAIVERS, facts_file, read_text
@@ -20,7 +21,7 @@ _LISTED = 5
 
 def waive(folder: Path, prefix: str, why: str) -> Finding:
     """`prefix` begins the id of a finding in the story, in a draft or in the plan."""
-    prefix, why = prefix.strip().lower(), " ".join(why.encode(errors="replace").decode().split())
+    prefix, why = prefix.strip().lower(), " ".join(encodable(why).split())
     if not why:
         raise BadInput('A waiver needs its reason, as in --why "She only imagines him."')
     with sole_writer(folder):

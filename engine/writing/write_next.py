@@ -14,6 +14,7 @@ from storygraph.engine.events import Notice, Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.models.calls import Models
 from storygraph.engine.models.terms import Terms
+from storygraph.engine.plain_text import encodable
 from storygraph.engine.planning.master import plan_ahead
 from storygraph.engine.planning.next_scene import plan_next_scene
 from storygraph.engine.reading.readers import choose_reader
@@ -59,7 +60,7 @@ def write_next_with(models: Models, instruction: str = "", reader: Reader | None
 def write_scene(graph: StoryGraph, desk: Desk, instruction: str = "") -> Work[Outcome]:
     """The next scene, for a caller that is the `sole_writer` and has had the story's edits read."""
     folder, models = graph.folder, desk.models
-    run = run_for(graph, next_planned(graph.story), instruction.encode(errors="replace").decode().strip())
+    run = run_for(graph, next_planned(graph.story), encodable(instruction).strip())
     if run.instruction and not instruction.strip():
         yield Notice(f"Going on with the earlier instruction: {run.instruction}")
     # A broken rule of the story's own would otherwise be met only in the trial, with the draft paid for.
