@@ -7,7 +7,10 @@ from typing import Any
 
 import yaml
 from neomodel import ArrayProperty, RelationshipDefinition
+from typer.main import get_command
+from typer.testing import CliRunner
 
+from storygraph.cli.main import application
 from storygraph.engine.continuity.rules import Rule, built_in_rules
 from storygraph.schema import graph
 
@@ -136,7 +139,35 @@ def _rule_section(rule: Rule) -> str:
     return "\n\n".join(filter(None, (*parts, "\n".join(examples))))
 
 
-PAGES: dict[str, Callable[[], str]] = {"rules.md": rules_page, "schema.md": schema_page}
+def cli_page() -> str:
+    commands = list(_commands(get_command(application())))
+    index = ((f"[`{' '.join(words)}`](#{'-'.join(words)})", " ".join(one.help.split())) for words, one in commands)
+    sections = "\n\n".join(f"## {' '.join(words)}\n\n```text\n{_help(words)}\n```" for words, _ in commands)
+    return f"""# Commands
+
+Generated from each command's `--help` by `.venv/bin/python docs/generate.py`.
+
+`storygraph -C FOLDER COMMAND` works on that story. Without `-C`, it is the nearest folder upward with a `story.toml`.
+[The story folder](format.md#exit-codes) lists the exit codes.
+
+{_table(("Command", "Does"), index)}
+
+{sections}
+"""
+
+
+def _commands(group: Any, words: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    for name, command in getattr(group, "commands", {}).items():
+        yield (*words, name), command
+        yield from _commands(command, (*words, name))
+
+
+def _help(words: Sequence[str]) -> str:
+    shown = CliRunner().invoke(application(words), [*words, "--help"], prog_name="storygraph", terminal_width=120)
+    return shown.output.strip()
+
+
+PAGES: dict[str, Callable[[], str]] = {"cli.md": cli_page, "rules.md": rules_page, "schema.md": schema_page}
 
 if __name__ == "__main__":
     for page, write in PAGES.items():
