@@ -1,5 +1,6 @@
 """Commands that make a story folder."""
 
+import shlex
 from itertools import count
 from pathlib import Path
 from time import monotonic
@@ -79,6 +80,8 @@ def demo(
     out.print(f"`storygraph undo` takes the slip out again. {tally(ConstraintChecker(open_graph(copy)).findings())}")
 
     out.print("\n2. `storygraph write next` writes the next scene\n", style="bold")
-    out.print(plain(f"If it stops, `storygraph -C {copy} write next` goes on from there."), style="dim")
+    options = [word for flag, given in (("--model", model), ("--reader", reader)) if given for word in (flag, given)]
+    again = shlex.join(["storygraph", "-C", str(copy), "write", "next", *options])
+    out.print(plain(f"If it stops or waits, `{again}` goes on from there."), style="dim")
     report(watch(write_next(copy.resolve(), model=model, reader=reader)))
     out.print(plain(f"The editor's notes are in {copy / 'structural'}. The demo took {monotonic() - started:.0f} s."))
