@@ -42,15 +42,23 @@ def _command(stage: "Stage", about: str) -> Callable[..., None]:
         book = Book(story_folder(ctx), run.model_named(model, provider), terms)
         files = follow(book.make(stage, instruction, again, plot), events)
         if not events:
-            made = f"Wrote {', '.join(files)}." if files else "That is made already. --again makes it anew."
-            out.print(plain(f"{made} Next: `storygraph {_next_command(book)}`."))
+            out.print(plain(_said(book, stage, files)))
 
     command.__doc__ = about
     return command
 
 
-def _next_command(book: "Book") -> str:
-    return next(iter(book.stages_left()), "write chapter")
+def _said(book: "Book", stage: "Stage", files: list[str]) -> str:
+    from storygraph.engine.planning.master import why_no_room
+    from storygraph.engine.record.loading import current_story
+    from storygraph.engine.record.slots import next_planned
+
+    story, onward = current_story(book.folder), next(iter(book.stages_left()), "write chapter")
+    made = f"Wrote {', '.join(files)}." if files else "That is made already. --again makes it anew."
+    if stage == "plan" and not files and (cause := why_no_room(book.folder, story)):
+        made = f"Nothing was changed: {cause} in story.toml."
+        onward = onward if next_planned(story) else "compile -o book.epub"
+    return f"{made} Next: `storygraph {onward}`."
 
 
 poetics = _command("poetics", "Draft POETICS.md from the premise: commitments, refusals and register.")

@@ -1,8 +1,8 @@
 // appointment-unkept
 // The story passes the day for which an event is `scheduled`, and it does not happen, is not set again and is not
 // called off. One that is shown two or more days late is reported too.
-// warning unkept: The day set for {event} in {1} has passed by this scene, and nothing has come of it.
-// warning late: {event} takes place here, days after the day set for it in {1}.
+// warning unkept: The day set for “{event}” in {1} has passed by this scene, and nothing has come of it.
+// warning late: “{event}” takes place here, days after the day set for it in {1}.
 // remedy: Show it or mention it, and record `happens` (`past: true` if off the page), `cancelled` or a new `scheduled`.
 MATCH (event:Event)-[plan:SCHEDULED_IN]->(origin:Source)
 WHERE event.story = $story AND standing(event, plan) AND event.timing IS NULL

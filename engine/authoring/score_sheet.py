@@ -62,7 +62,8 @@ def book_sheets(folder: Path, asked: Asked, only: int | None = None) -> list[Sco
 
 def _file_sheet(path: Path, folder: Path | None, asked: Asked) -> ScoreSheet:
     prose, settings = loose_prose(path, asked.encoding), load_settings(folder) if folder else Settings()
-    language = _code(asked.language) if asked.language else evident_language(prose) or settings.language
+    language = _code(asked.language) if asked.language else evident_language(prose, settings.language)
+    language = language or settings.language
     is_storys_language = language_of(language) == language_of(settings.language)
     if folder and is_storys_language and path.resolve().parent == (folder / "manuscript").resolve():
         story = _story(folder, asked)

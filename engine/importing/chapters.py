@@ -16,6 +16,9 @@ _IMPRINT = re.compile(
     r"|all rights reserved|work of fiction|first published|project gutenberg",
     re.IGNORECASE,
 )
+_BYLINE = re.compile(r"(?i:(?:written |a (?:short )?story )?by):? (\S+(?: \S+){0,4})")
+# As in By the Sea, By Any Means and By Way of Dover, which are titles.
+_NO_NAME = re.compile(r"(?i)(?:^| )(?:the|an?|any|all|no|my|his|her|our|your|their|its|of|or|to|in|on)(?: |$)")
 
 
 @dataclass
@@ -46,7 +49,8 @@ def divide(blocks: list[Block], alone: bool = True) -> Divided:
     first = next((index for index in range(start, end) if not blocks[index].matter), end)
     book.front += blocks[:first]
     marks = outline(body, alone)
-    if any(mark.role == "chapter" for mark in marks):
+    is_only_signed = len(marks) == 1 and marks[0].index < 3 and _is_byline(body[marks[0].index])
+    if any(mark.role == "chapter" for mark in marks) and not is_only_signed:
         _by_marks(book, body, marks)
     elif body:
         _as_one(book, body, alone)
@@ -122,13 +126,22 @@ def _as_one(book: Divided, body: list[Block], alone: bool) -> None:
         if not (is_title(block) or _IMPRINT.search(block.text[:400]) or (start and block.is_break)):
             break
         start += 1
-    title = next((unstyled(block.text) for block in body[:start] if not _IMPRINT.search(block.text)), "")
+    titles = (block for block in body[:start] if not _IMPRINT.search(block.text) and not _is_byline(block))
+    title = next((unstyled(block.text) for block in titles), "")
     if start == 1 and title:
         book.headings.append(title)
     else:
         book.front += body[:start]
     book.chapters.append(Chapter(title, title, body[start:]))
     _close(book)
+
+
+def _is_byline(block: Block) -> bool:
+    """An initial shows a name. So do two words or more, unless they are the file's top heading."""
+    found = _BYLINE.fullmatch(text := unstyled(block.text))
+    if not found or _NO_NAME.search(name := found[1]):
+        return False
+    return text[0].islower() or bool(re.search(r"\b\w\.", name)) or (" " in name and block.level != 1)
 
 
 def _close(book: Divided) -> None:

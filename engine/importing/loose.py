@@ -5,6 +5,7 @@ import unicodedata
 from pathlib import Path
 
 from storygraph.engine.importing.gathering import Gathered, Source
+from storygraph.engine.importing.headings import languages
 from storygraph.engine.importing.manuscript import bytes_of, language_of, read_manuscript
 from storygraph.engine.importing.plain import decoded
 
@@ -21,9 +22,10 @@ def loose_prose(path: Path, encoding: str | None = None) -> str:
     return "\n\n".join(block.text for chapter in book.chapters for block in chapter.blocks if not block.level)
 
 
-def evident_language(prose: str) -> str | None:
-    """A script tells it from a line or two. The commonest words need a page."""
+def evident_language(prose: str, presumed: str = "en") -> str | None:
+    """A line or two will do, but it takes a page to outweigh a `presumed` language whose words are not listed."""
     sample = unicodedata.normalize("NFC", prose[:50_000])
     letters = sum(map(str.isalpha, sample))
     by_script = (code for code, script in _SCRIPTS.items() if len(re.findall(script, sample)) > 0.3 * letters)
-    return next(by_script, None) or language_of(sample)
+    is_listed = presumed.partition("-")[0] in languages()
+    return next(by_script, None) or (language_of(sample, least=2) if is_listed else language_of(sample))

@@ -74,15 +74,15 @@ def read_manuscript(gathered: Gathered, encoding: str | None) -> Manuscript:
     return manuscript
 
 
-def language_of(prose: str) -> str | None:
-    """None unless one language's commonest words are plainly ahead."""
+def language_of(prose: str, least: int = 20) -> str | None:
+    """None unless one language's commonest words are plainly ahead, and come `least` times."""
     words, characters = Counter(prose.lower().split()), Counter(prose)
     scores = {
         code: sum((characters if code in COUNTER_LANGUAGES else words)[word] for word in table["common"].split())
         for code, table in languages().items()
     }
     best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
-    return best if scores[best] >= 20 and scores[best] > 2 * scores[second] else None
+    return best if scores[best] >= least and scores[best] > 2 * scores[second] else None
 
 
 def bytes_of(path: Path) -> bytes:

@@ -50,11 +50,18 @@ def plan_book(models: Models, instruction: str = "", again: bool = False) -> Wor
     return _save(graph, models, proposal, "revised")
 
 
-def require_room(folder: Path, story: Story) -> None:
+def why_no_room(folder: Path, story: Story) -> str | None:
+    """None while a chapter is left to plan."""
     written = last_written(story)
-    if written >= (last := measure_of(folder, story, through=written + 1).last):
-        cause = f"the book is written up to its last chapter, {last}, so none is left to plan"
-        raise BadInput(f"{cause}. For more, set `chapters` under [book] to more than {written}", SETTINGS)
+    if written < (last := measure_of(folder, story, through=written + 1).last):
+        return None
+    cause = f"the book is written up to its last chapter, {last}, so none is left to plan"
+    return f"{cause}. For more, set `chapters` under [book] to more than {written}"
+
+
+def require_room(folder: Path, story: Story) -> None:
+    if cause := why_no_room(folder, story):
+        raise BadInput(cause, SETTINGS)
 
 
 def plan_ahead(models: Models, through: int | None = None, ready: int = READY) -> Work[bool]:

@@ -1,5 +1,7 @@
 """One writer at a time, and no reader in the middle of a change."""
 
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -23,30 +25,46 @@ def _lock(folder: Path, name: str) -> FileLock:
     return FileLock(cache / name)
 
 
+def _lock_the_folder(folder: Path, held: ExitStack) -> None:
+    """A lock file goes if the cache is deleted in mid-run, and a lock on the folder itself stays."""
+    # Windows deletes no file that is open.
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            held.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Timeout(str(folder)) from None
+        except OSError:
+            # Some network drives lock only a file that is open for writing.
+            pass
+
+
 @contextmanager
 def sole_writer(folder: Path) -> Iterator[None]:
     """Held for a whole command that changes the story, model calls included."""
-    lock = _lock(folder, "writer.lock")
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise StoryBusy(
-            "Another storygraph command is changing this story, so this one changed nothing. "
-            "Run it again when the other has ended."
-        ) from None
-    sign = folder / CACHE / "writing"
-    try:
-        with suppress(OSError):
-            # Only a writer that was killed leaves its sign up.
-            if sign.exists():
-                with held_still(folder):
-                    sweep(folder)
-            sign.touch()
-        yield
-    finally:
-        with ExitStack() as last, suppress(OSError):
-            last.callback(lock.release)
-            sign.unlink()
+    with ExitStack() as held:
+        try:
+            _lock_the_folder(folder, held)
+            held.enter_context(_lock(folder, "writer.lock").acquire(timeout=0))
+        except Timeout:
+            raise StoryBusy(
+                "Another storygraph command is changing this story, so this one changed nothing. "
+                "Run it again when the other has ended."
+            ) from None
+        sign = folder / CACHE / "writing"
+        try:
+            with suppress(OSError):
+                # Only a writer that was killed leaves its sign up.
+                if sign.exists():
+                    with held_still(folder):
+                        sweep(folder)
+                sign.touch()
+            yield
+        finally:
+            with suppress(OSError):
+                sign.unlink()
 
 
 @contextmanager

@@ -13,7 +13,7 @@ import pytest
 from runs import written
 from scripted_book import ScriptedBook, reading_of
 from scripted_server import ScriptedServer
-from stories import run
+from stories import lay_out, put, run, scene
 
 from storygraph.engine.api import Book, SceneWritten, StageDone, Terms, Wishes, finish, new_book
 
@@ -162,3 +162,11 @@ def test_a_longer_book_is_detailed_as_the_writing_comes_near(tmp_path, monkeypat
         assert (finish(book.write()).stopped, server.replies) == ("finished", [])
     assert written(tmp_path) == [f"s{n}-1" for n in range(1, 7)]
     assert server.kinds()[3:12] == [*["draft", "read", "review"] * 2, "other", "other", "draft"]
+
+
+def test_plan_on_a_finished_book_advises_only_what_works(tmp_path, server):
+    lay_out(tmp_path, scene("end"))
+    put(tmp_path, "plan.yaml", "arcs: [{name: All, chapters: [1, 1]}]\n")
+    ran = run(tmp_path, "plan")
+    assert (ran.code, "--again" in ran.out, server.requests) == (0, False, [])
+    assert "set `chapters` under [book] to more than 1" in ran.out and "storygraph compile" in ran.out

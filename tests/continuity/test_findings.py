@@ -163,3 +163,10 @@ def test_each_doubt_is_its_own_finding_whatever_it_is_against(tmp_path):
 def test_every_rule_has_a_message_and_a_remedy():
     assert len(built_in_rules()) >= 5
     assert all(rule.messages and rule.remedy for rule in built_in_rules())
+
+
+def test_an_event_whose_name_is_a_sentence_is_quoted(tmp_path):
+    event = {"id": "mill-sale", "kind": "event", "name": "Ada sells the mill"}
+    notice = scene("notice", {"fact": "scheduled", "what": "mill-sale", "when": {"days": 1}})
+    (finding,) = findings(lay_out(tmp_path, notice, scene("rain", when={"days": 4}), entities=[event]))
+    assert finding["message"].startswith("The day set for “Ada sells the mill” in ")

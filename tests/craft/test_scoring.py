@@ -237,3 +237,14 @@ def test_a_scene_a_chapter_and_the_book(tmp_path):
     assert "1.2 after: the text is under 30 words" in run(tmp_path, "score").out
     assert "Did you mean" in run(tmp_path, "score", "mil").err
     assert "Chapter 7 has no written scene" in run(tmp_path, "score", "7").err
+
+
+def test_a_short_file_is_read_in_its_own_language(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    french = "Marie ouvrit la porte du moulin. La roue tournait encore, lente, sous la pluie. " * 2
+    (tmp_path / "fr.txt").write_text(french + "Elle posa sa lampe et attendit.", encoding="utf-8")
+    assert "Read as French" in run(None, "score", "fr.txt").out
+    # Dutch has no list of words, and shares some with German.
+    (tmp_path / "story.toml").write_text('language = "nl"\n')
+    (tmp_path / "nl.txt").write_text("De man die daar stond, kende de vrouw die zong.")
+    assert run(None, "score", "nl.txt", "--json").json["language"] == "nl"

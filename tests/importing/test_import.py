@@ -175,3 +175,21 @@ def test_a_narracode_project(story, saved, tmp_path, in_place):
         assert read(story, f"uploads/{project.name}/original/{name}") == files[name]
     assert "says this note" not in read(story, "structural/graph.md")
     assert "Nothing was changed" in bring(story, project).out
+
+
+@pytest.mark.parametrize(
+    ("opening", "named"),
+    [
+        ("By Ella B. Argo", "lost-ledger"),
+        ("*by Ella Argo*", "lost-ledger"),
+        ("BY ELLA ARGO\n\nThe Weir", "the-weir"),
+        ("# The Weir\n\n## By Ella Argo", "the-weir"),
+        ("By the Weir", "by-the-weir"),
+        ("# By Still Waters", "by-still-waters"),
+    ],
+)
+def test_a_byline_names_no_scene(story, saved, opening, named):
+    bring(story, saved("lost-ledger.md", f"{opening}\n\nThe wheel turned all night, and nobody came to see why.\n"))
+    assert scenes(story) == [f"01-01-{named}.md"]
+    assert "argo" not in read(story, "plan.yaml").lower()
+    assert "argo" not in opening.lower() or "argo" in next(story.rglob("front-matter.md")).read_text().lower()

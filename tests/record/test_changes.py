@@ -178,3 +178,12 @@ def test_a_second_writer_is_turned_away_until_the_first_has_gone(story):
     with sole_writer(story):
         commit(story, "write supper", CHANGE)
     assert changes_made(story) == 2
+
+
+def test_deleting_the_cache_lets_no_second_writer_in(story):
+    with sole_writer(story):
+        shutil.rmtree(story / ".storygraph")
+        with pytest.raises(StoryBusy), sole_writer(story):
+            pass
+        commit(story, "write supper", CHANGE)
+    assert run(story, "undo").code == 0
