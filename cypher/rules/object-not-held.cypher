@@ -20,6 +20,8 @@ WHERE NOT ending.stale AND before(ending, act)
   // What a place or a box holds is there for anyone, and a group's members use what it has.
   AND (holder.key = who.key OR holder.kind IN ['character', 'group'])
   AND NOT EXISTS { MATCH (who)-[:RELATES_TO]-(holder) WHERE who.kind = 'group' OR holder.kind = 'group' }
+  // Prose seldom says that one body of people serves another.
+  AND (holder.key = who.key OR holder.kind <> 'group' OR who.kind <> 'group')
   // That is object-destroyed's finding.
   AND NOT EXISTS {
     MATCH (thing)-[ruin:DESTROYED_IN]->()

@@ -8,6 +8,7 @@ from pathlib import Path
 from storygraph.engine.brief import background, people
 from storygraph.engine.brief.budget import Budget, Line
 from storygraph.engine.brief.pressures import pressures
+from storygraph.engine.brief.recalling import passages_for
 from storygraph.engine.brief.secrecy import Secrecy
 from storygraph.engine.brief.voice import offer_voice
 from storygraph.engine.brief.world import World, world_at
@@ -30,6 +31,8 @@ from storygraph.schema.settings import Settings
 TRY_OUT_TOKENS = 900
 TRY_OUT_WORDS = 250
 _CLOSING_TOKENS = 60
+_MOST_PASSAGE_TOKENS = 600
+_FOREMOST_AROUND = 3
 _FOREMOST_PRESSURES, _MOST_PRESSURES = 8, 16
 
 
@@ -156,8 +159,14 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     budget.offer("threads", safe(background.threads(world)), share=0.4, most=8)
     summaries = safe(background.scene_summaries(world, secrecy))
     budget.offer("", islice(summaries, 1), share=0.6)
+    around = list(safe(background.surroundings(world, [*present, *others])))
+    budget.offer("", around[:_FOREMOST_AROUND], share=0.15)
+    if scene.goal or instruction:
+        ending = (line.text for line in budget.lines if line.section == "ending")
+        tokens = min(int(budget.tokens * 0.4), _MOST_PASSAGE_TOKENS)
+        budget.offer("", passages_for(world, secrecy, f"{scene.goal}\n{instruction}", ending, tokens), share=0.5)
     room = _MOST_PRESSURES - sum(line.section == "pressures" for line in budget.lines)
-    budget.offer("pressures", untaken(pressing.lines), share=0.5, most=room)
+    budget.offer("pressures", untaken(pressing.lines), share=0.35, most=room)
     outset = safe(people.inner_lives(world, pressing.moved, "cast"))
     budget.offer("wants at the outset", untaken(outset), share=0.3)
     if budget.section("before"):
@@ -171,7 +180,7 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     shown += len(budget.section("before").get("", [])) - len(told)
     _add_the_named_dead(budget, world)
     budget.offer("routes", background.journeys(world, scene.where), share=0.3, most=4)
-    budget.offer("places, lore and motifs", safe(background.surroundings(world, [*present, *others])), most=12)
+    budget.offer("places, lore and motifs", untaken(around), most=12 - _FOREMOST_AROUND)
     del budget.left_out[""]
     budget.left_out["scene summaries"] = len(world.told) - shown
     budget.left_out["secrets that nobody here knows"] = len(secrecy.withheld)

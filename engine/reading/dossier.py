@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from storygraph.engine.brief.background import heading_of
 from storygraph.engine.brief.memory import Owed, still_owed
 from storygraph.engine.brief.people import fate, listed, sentence
+from storygraph.engine.brief.recalling import Recalled, ending_of, recall, worth_searching
 from storygraph.engine.brief.world import World
 from storygraph.engine.graph.store import Row
-from storygraph.engine.reading.recalling import Recalled, ending_of, recall
 from storygraph.schema.entities import KINDS
 from storygraph.schema.facts import SceneFacts
 
@@ -17,7 +17,7 @@ _MOST_OF_A_KIND = 12  # beyond those that the prose names
 _MOST_SECRETS = 30
 _MOST_FACTS = 50
 _MOST_SCENES = 10
-_MOST_SEARCHED = 30  # scenes, beyond the latest
+_MOST_TIED = 30
 _MOST_OWED = 12
 _LASTING = ("dies", "revives", "destroyed", "restored", "trait")
 
@@ -47,16 +47,15 @@ def make_dossier(world: World, prose: str, sheet: SceneFacts) -> Dossier:
         ending,
         [f"{key}: {value}" for key, value in planned.items() if value],
         _obligations(world, prose, here),
-        recall(prose, _worth_searching(world, here, facts), ending),
+        recall(prose, _earlier_prose(world, prose, here, facts), ending),
     )
 
 
-def _worth_searching(world: World, here: list[str], facts: list[Row]) -> dict[str, str]:
-    """The prose of the latest scenes, of those that brought in whatever is here, and of those that the facts cite."""
-    told = [row["key"] for row in world.told]
+def _earlier_prose(world: World, prose: str, here: list[str], facts: list[Row]) -> dict[str, str]:
+    """With the scenes that brought in whatever is here, and those that the facts cite."""
     tied = dict.fromkeys([*(world.entities[key]["scene"] for key in here), *(row["scene"] for row in facts)])
-    chosen = {*told[-_MOST_SCENES:], *list(tied)[:_MOST_SEARCHED]}
-    return {key: world.story.scenes[key].prose for key in told if key in chosen}
+    chosen = {*worth_searching(world.told, prose), *list(tied)[:_MOST_TIED]}
+    return {row["key"]: world.story.scenes[row["key"]].prose for row in world.told if row["key"] in chosen}
 
 
 def _words(text: str) -> set[str]:

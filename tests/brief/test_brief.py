@@ -217,3 +217,14 @@ def test_an_old_scene_that_bears_on_this_one_is_recalled(tmp_path):
     text = brief(tmp_path, quarrel, *rest, cast=["ada", "bram"])
     assert "They quarrel over the orchard." in text
     assert "day 0." not in text
+
+
+def test_the_books_own_words_about_the_goals_subject_are_recalled_unless_they_tell_a_secret(tmp_path):
+    lying = "The rusty crane lay on its side in the nettles."
+    found = scene("yard", "acts ada", summary="Ada finds a crane.", prose=f"Ada went down to the yard.\n\n{lying}\n")
+    burnt = "Cole had burnt the rusty crane himself."
+    told = scene("told", fact("learns bram arson", quote=burnt), summary="The crane's fate.", prose=burnt)
+    text = brief(tmp_path, found, told, scene("last", "acts ada"), goal="Ada climbs the rusty crane.")
+    assert f"1.1: {lying}" in text
+    assert "went down to the yard" not in text
+    assert burnt not in text

@@ -2,8 +2,8 @@
 
 import pytest
 
+from storygraph.engine.brief.recalling import ENDING_TOKENS, RECALLED_TOKENS, Recalled, ending_of, recall
 from storygraph.engine.length import estimate_tokens
-from storygraph.engine.reading.recalling import ENDING_TOKENS, RECALLED_TOKENS, Recalled, ending_of, recall
 
 pytestmark = pytest.mark.no_graph
 
