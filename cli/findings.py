@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from storygraph.cli.screen import counted, out, plain
+from storygraph.engine.plain_text import first_few
 
 if TYPE_CHECKING:
     from storygraph.engine.continuity.checker import Unchecked
@@ -64,7 +65,6 @@ def tally(findings: "list[Finding]") -> str:
 def print_unchecked(unchecked: "Unchecked", console: Console = out) -> None:
     for scenes, state in ((unchecked.unread, "Not read yet"), (unchecked.edited, "Edited since they were read")):
         if scenes:
-            more = f" and {len(scenes) - _NAMED:,} more" if len(scenes) > _NAMED else ""
-            console.print(f"{state}: {', '.join(scenes[:_NAMED])}{more}. `storygraph sync` reads them.")
+            console.print(f"{state}: {first_few(scenes, _NAMED)}. `storygraph sync` reads them.")
     if unchecked.held:
         console.print(f"{counted(unchecked.held, 'fact')} held back. `storygraph review` lists them.")

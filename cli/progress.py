@@ -1,6 +1,5 @@
 """Showing the engine's work as it goes. Progress goes to standard error, and prose to standard output."""
 
-from collections.abc import Callable
 from contextlib import closing
 from typing import TypeVar
 
@@ -11,7 +10,7 @@ from rich.text import Text
 
 from storygraph.cli.screen import as_data, aside, counted, out, plain, print_line
 from storygraph.engine.errors import BadInput
-from storygraph.engine.events import ChapterWritten, Event, Notice, Progress, Prose, SceneWritten, Step, Work
+from storygraph.engine.events import ChapterWritten, Event, Notice, Progress, Prose, SceneWritten, Step, Work, finish
 
 T = TypeVar("T")
 
@@ -20,7 +19,7 @@ _INTERRUPTED = "Stopped by Ctrl-C. Finished work is saved, and the same command 
 
 def watch(work: Work[T], as_json: bool = False, with_prose: bool = True) -> T:
     with closing(_Display(aside if as_json else out)) as display:
-        return _consume(work, lambda event: display.show(event) if with_prose or not isinstance(event, Prose) else None)
+        return finish(work, lambda event: display.show(event) if with_prose or not isinstance(event, Prose) else None)
 
 
 def follow(work: Work[T], events: bool, verbose: bool = False, as_json: bool = False) -> T:
@@ -30,7 +29,7 @@ def follow(work: Work[T], events: bool, verbose: bool = False, as_json: bool = F
     try:
         if not events:
             return watch(work, as_json, verbose)
-        result = _consume(work, lambda event: print_line(type(event).__name__, **as_data(event)))
+        result = finish(work, lambda event: print_line(type(event).__name__, **as_data(event)))
     except KeyboardInterrupt:
         aside.print(_INTERRUPTED)
         if events:
@@ -38,16 +37,6 @@ def follow(work: Work[T], events: bool, verbose: bool = False, as_json: bool = F
         raise
     print_line("Result", result=as_data(result))
     return result
-
-
-def _consume(work: Work[T], take: Callable[[Event], object]) -> T:
-    with closing(work):
-        while True:
-            try:
-                take(next(work))
-            except StopIteration as stop:
-                result: T = stop.value
-                return result
 
 
 def _sentence(event: Event) -> str:

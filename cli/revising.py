@@ -8,6 +8,7 @@ from storygraph.cli.checking import print_check
 from storygraph.cli.findings import print_findings, tally
 from storygraph.cli.options import AsJson, Model, Reader, story_folder
 from storygraph.cli.screen import aside, counted, out, plain, print_json
+from storygraph.engine.plain_text import first_few
 
 _MOST_NAMED = 12
 _CHOICE = "a held fact by its id, those of a scene by the scene's id, or all. May be repeated."
@@ -30,8 +31,7 @@ def sync(
     has_errors = print_check(synced.checker, "json" if as_json else "text", read=synced.scenes, new=new)
     if new and not as_json:
         broken = list(dict.fromkeys(finding.scene or finding.evidence[0].file for finding in synced.new))
-        more = f" and {len(broken) - _MOST_NAMED:,} more" if len(broken) > _MOST_NAMED else ""
-        out.print(plain(f"New with this reading: {tally(synced.new)} See {', '.join(broken[:_MOST_NAMED])}{more}."))
+        out.print(plain(f"New with this reading: {tally(synced.new)} See {first_few(broken, _MOST_NAMED)}."))
     raise typer.Exit(1 if has_errors else 0)
 
 

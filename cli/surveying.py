@@ -11,6 +11,7 @@ from storygraph.cli.looking_up import print_blind_spots
 from storygraph.cli.notes import Whole, cited, line, noted, print_heading, print_topics
 from storygraph.cli.options import AsJson, story_folder
 from storygraph.cli.screen import counted, out, print_json
+from storygraph.engine.plain_text import first_few
 
 if TYPE_CHECKING:
     from storygraph.engine.lookup.overview import Member, OpenThread
@@ -138,9 +139,7 @@ def status(ctx: typer.Context, whole: Whole = False, as_json: AsJson = False) ->
 
 
 def _scenes(keys: tuple[str, ...], most: int | None) -> list[Text]:
-    listed = keys[:most]
-    more = f" and {len(keys) - len(listed):,} more" if len(listed) < len(keys) else ""
-    return [Text(f"{counted(len(keys), 'scene')}: {', '.join(listed)}{more}")] if keys else []
+    return [Text(f"{counted(len(keys), 'scene')}: {first_few(keys, most or len(keys))}")] if keys else []
 
 
 def _thread(thread: "OpenThread") -> Text:

@@ -1,6 +1,7 @@
 """What the engine yields while it works."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
@@ -80,11 +81,12 @@ Event: TypeAlias = Step | Notice | Prose | Progress | SceneWritten | ChapterWrit
 Work: TypeAlias = Generator[Event, None, T]
 
 
-def finish(work: Work[T]) -> T:
-    """Run work to its end, for a caller with no use for the events."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
+def finish(work: Work[T], take: Callable[[Event], object] = lambda _: None) -> T:
+    """Run work to its end, and give each event to `take`."""
+    with closing(work):
+        while True:
+            try:
+                take(next(work))
+            except StopIteration as stop:
+                result: T = stop.value
+                return result

@@ -46,6 +46,9 @@ class Price(Part):
     input: Annotated[float, Field(ge=0)]
     output: Annotated[float, Field(ge=0)]
 
+    def of(self, prompt_tokens: float, reply_tokens: float) -> float:
+        return (prompt_tokens * self.input + reply_tokens * self.output) / 1_000_000
+
 
 class Settings(Part):
     format: int = FORMAT

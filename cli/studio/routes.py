@@ -14,7 +14,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from storygraph.engine.errors import BadInput, StoryBusy, StorygraphError
-from storygraph.engine.events import Notice, Work
+from storygraph.engine.events import Event, Notice, Work, finish
 from storygraph.engine.views.desk import Desk, Sight
 from storygraph.engine.views.pages import ChangedElsewhere, excerpt
 
@@ -59,13 +59,9 @@ def desk_of(request: Request) -> Desk:
 
 def done(work: Work[object]) -> dict[str, object]:
     """The result of work that calls no model, with what it had to say on the way."""
-    notices = []
-    while True:
-        try:
-            if isinstance(event := next(work), Notice):
-                notices.append(event.text)
-        except StopIteration as stop:
-            return {"result": stop.value, "notices": notices}
+    events: list[Event] = []
+    result = finish(work, events.append)
+    return {"result": result, "notices": [event.text for event in events if isinstance(event, Notice)]}
 
 
 def respond(request: Request, answer: Callable[[], object]) -> Response:

@@ -13,8 +13,7 @@ from storygraph.engine.events import Step, Work
 from storygraph.engine.graph.story_graph import open_graph
 from storygraph.engine.models.calls import Models, Request
 from storygraph.engine.prompts.templates import render
-from storygraph.engine.record.changes import current_files
-from storygraph.engine.record.loading import load_settings, load_story
+from storygraph.engine.record.loading import current_story, load_settings
 from storygraph.engine.record.names import Names
 from storygraph.engine.record.versions import SAVED
 from storygraph.schema.plain_words import Pick
@@ -94,7 +93,7 @@ def _choice(folder: Path, request: str, wish: Wish, by: str) -> Choice:
     elif wish.command == "save":
         subject = subject or _fresh_label(folder)
     elif subject.lower() in _LAST and "scene" in command.subject:
-        subject = next(reversed(load_story(current_files(folder)).scenes), subject)
+        subject = next(reversed(current_story(folder).scenes), subject)
     if command.option and subject:
         words, subject = [*words, f"{command.option}={subject}"], ""
     arguments = tuple(filter(None, (subject, wish.instruction)))

@@ -14,6 +14,7 @@ from storygraph.engine.lookup.naming import find_entity, find_scene
 from storygraph.engine.lookup.notes import Note
 from storygraph.engine.lookup.secrets import Secrets
 from storygraph.engine.lookup.vantage import AsOf
+from storygraph.engine.record.reviews import scenes_of
 from storygraph.engine.record.story import Story
 from storygraph.schema.facts import ACTORS
 
@@ -109,7 +110,7 @@ def _scenes(story: Story, parts: dict[str, str]) -> list[str]:
         return [find_scene(story, next(reversed(story.scenes), parts["last"]))]
     if "scene" in parts:
         return [find_scene(story, parts["scene"])]
-    if not (scenes := [scene.id for scene in story.scenes.values() if scene.chapter == int(parts["chapter"])]):
+    if not (scenes := [scene.id for scene in scenes_of(story, int(parts["chapter"]))]):
         raise BadInput(f"Chapter {parts['chapter']} has no scene that is written.")
     return scenes
 

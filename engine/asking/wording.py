@@ -9,12 +9,13 @@ from itertools import count
 from typing import Any
 
 from storygraph.engine.errors import BadInput
+from storygraph.engine.plain_text import encodable
 
 MAX_LENGTH = 2_000
 
 
 def tidied(typed: str, what: str) -> str:
-    text = " ".join(unicodedata.normalize("NFC", typed.encode(errors="replace").decode()).replace("’", "'").split())
+    text = " ".join(unicodedata.normalize("NFC", encodable(typed)).replace("’", "'").split())
     if len(text) > MAX_LENGTH:
         raise BadInput(f"{what} has up to {MAX_LENGTH:,} characters, and this has {len(text):,}.")
     if not any(map(str.isalnum, text)):

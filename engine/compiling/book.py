@@ -16,6 +16,7 @@ from storygraph.engine.importing.blocks import Run
 from storygraph.engine.importing.headings import NAMED, heading_in
 from storygraph.engine.importing.placing import Imported, load_ledger
 from storygraph.engine.length import length_of
+from storygraph.engine.plain_text import first_few
 from storygraph.engine.planning.structures import structure_named
 from storygraph.engine.record.story import Scene, Story
 from storygraph.schema.plan import PlannedChapter
@@ -87,7 +88,7 @@ def book_of(folder: Path, story: Story) -> Book:
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
+    return first_few(names, 3)
 
 
 def _section(

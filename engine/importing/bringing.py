@@ -17,7 +17,8 @@ from storygraph.engine.importing.manuscript import Manuscript, language_of, read
 from storygraph.engine.importing.placing import LEDGER, Placed, ledger_text, load_ledger, place
 from storygraph.engine.length import estimate_tokens
 from storygraph.engine.models.calls import Models
-from storygraph.engine.plain_text import encodable
+from storygraph.engine.models.costs import price_of
+from storygraph.engine.plain_text import encodable, first_few
 from storygraph.engine.prompts.templates import render
 from storygraph.engine.reading.readers import choose_reader
 from storygraph.engine.record.changes import commit, current_files
@@ -126,7 +127,7 @@ def bring_in(folder: Path, proposal: Proposal) -> Work[StoryGraph]:
             load_story(_with(proposal.basis, files))
         if files:
             yield Step("commit", f"{len(files):,} files")
-            commit(folder, f"import {proposal.name.encode(errors='replace').decode()}", files)
+            commit(folder, f"import {encodable(proposal.name)}", files)
         if proposal.reader == "model" and proposal.unread:
             return (yield from read_scenes(open_graph(folder), proposal.unread, proposal.models, "model"))
         graph = open_graph(folder)
@@ -146,8 +147,7 @@ def _with(basis: Files, files: Mapping[str, str | bytes]) -> Files:
 
 def _passed_over(gathered: Gathered) -> list[str]:
     names = gathered.passed_over
-    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    return [f"Not text, Markdown, DOCX or EPUB, so passed over: {', '.join(names[:5])}{more}."] if names else []
+    return [f"Not text, Markdown, DOCX or EPUB, so passed over: {first_few(names, 5)}."] if names else []
 
 
 def _estimate(proses: Mapping[str, str], models: Models) -> Estimate:
@@ -155,8 +155,8 @@ def _estimate(proses: Mapping[str, str], models: Models) -> Estimate:
     system = render("read-system", settings=models.settings)
     asked = prose + len(proses) * (estimate_tokens(system) + _DOSSIER_TOKENS)
     answered = int(prose * _REPLY_SHARE) + len(proses) * _REPLY_TOKENS
-    price = models.settings.prices.get(name) or models.settings.prices.get(name.partition(":")[2])
-    money = (asked * price.input + answered * price.output) / 1e6 if price else None
+    price = price_of(name, models.settings.prices)
+    money = price.of(asked, answered) if price else None
     return Estimate(name, len(proses), asked, answered, money)
 
 

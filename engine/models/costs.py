@@ -30,7 +30,7 @@ class Tally:
         self.seconds = round(self.seconds + call.seconds, 3)
         self.estimated += call.estimated
         if price:
-            spent = (call.prompt_tokens * price.input + call.reply_tokens * price.output) / 1_000_000
+            spent = price.of(call.prompt_tokens, call.reply_tokens)
             self.money = round((self.money or 0.0) + spent, 9)
 
 
@@ -49,6 +49,11 @@ class Costs:
     unreadable: list[str] = field(default_factory=list)
 
 
+def price_of(model: str, prices: Mapping[str, Price]) -> Price | None:
+    """story.toml may name a model with its provider or without."""
+    return prices.get(model) or prices.get(model.partition(":")[2])
+
+
 def add_up(story: Path, prices: Mapping[str, Price]) -> Costs:
     log, costs = CallLog(story), Costs()
     for call in log.everything():
@@ -56,7 +61,7 @@ def add_up(story: Path, prices: Mapping[str, Price]) -> Costs:
             costs.turned_away += 1
             continue
         provider = provider_of(call.model)
-        price = prices.get(call.model) or prices.get(call.model.partition(":")[2])
+        price = price_of(call.model, prices)
         if not price and provider and provider.key and call.model not in costs.unpriced:
             costs.unpriced.append(call.model)
         costs.total.add(call, price)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from storygraph.engine.craft.text import without_comments as without_comments
+from storygraph.engine.craft.text import without_comments
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Notice, Work
 from storygraph.engine.models.calls import Models

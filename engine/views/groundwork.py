@@ -7,6 +7,7 @@ from storygraph.engine.authoring.book import STAGES, Stage, stages_left
 from storygraph.engine.errors import BadInput
 from storygraph.engine.planning.papers import paper_text
 from storygraph.engine.planning.plots import chosen_plot, plots_in
+from storygraph.engine.planning.structures import last_written
 from storygraph.engine.record.folder import BIBLE, PLAN, PLOTS, POETICS, SEED
 from storygraph.engine.views.desk import Sight
 from storygraph.engine.views.titles import title_of
@@ -62,7 +63,7 @@ def _plan(sight: Sight) -> dict[str, Any]:
     """From the chapter that is being written."""
     story = sight.graph.story
     chapters = sorted(story.plan.chapters, key=lambda chapter: chapter.number)
-    reached = max((scene.chapter for scene in story.scenes.values()), default=0)
+    reached = last_written(story)
     ahead = [one for one in chapters if one.number > reached or any(s.id not in story.scenes for s in one.scenes)]
     return {
         "arcs": [

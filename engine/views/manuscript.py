@@ -12,7 +12,8 @@ from storygraph.engine.errors import BadInput
 from storygraph.engine.languages import language_of
 from storygraph.engine.length import length_of
 from storygraph.engine.lookup.naming import find_scene
-from storygraph.engine.record.folder import BIBLE, facts_file
+from storygraph.engine.record.folder import BIBLE
+from storygraph.engine.record.reviews import scenes_of
 from storygraph.engine.record.story import Scene
 from storygraph.engine.views.desk import Sight
 from storygraph.engine.views.margins import Note, notes_of
@@ -89,7 +90,7 @@ def scene_page(sight: Sight, typed: str | None) -> dict[str, Any] | None:
     return {
         **_heading(sight, scene),
         "file": scene.file,
-        "facts_file": scene.sheet.file if scene.sheet else facts_file(scene.id),
+        "facts_file": scene.facts_file,
         "chapter": scene.chapter,
         "chapter_title": chapter and chapter.title,
         "pov": facts.pov and names[facts.pov],
@@ -104,9 +105,7 @@ def scene_page(sight: Sight, typed: str | None) -> dict[str, Any] | None:
         "before": _heading(sight, story.scenes[keys[at - 1]]) if at else None,
         "after": _heading(sight, story.scenes[keys[at + 1]]) if at + 1 < len(keys) else None,
         "siblings": [
-            {**_heading(sight, other), "severity": marked.get(other.id)}
-            for other in story.scenes.values()
-            if other.chapter == scene.chapter
+            {**_heading(sight, other), "severity": marked.get(other.id)} for other in scenes_of(story, scene.chapter)
         ],
     }
 

@@ -12,6 +12,7 @@ from storygraph.engine.lookup.notes import Citation
 from storygraph.engine.lookup.secrets import KNOWING, Secrets
 from storygraph.engine.lookup.vantage import Vantage
 from storygraph.engine.lookup.whereabouts import Custody, last_sighting, place_in, resting_place
+from storygraph.engine.plain_text import counted
 from storygraph.engine.views.atlas import Atlas, Moment, Named, Order
 from storygraph.engine.views.casting import seating_plan
 from storygraph.engine.views.desk import Sight
@@ -200,6 +201,6 @@ def _company(atlas: Atlas, scenes: list[str], drawn: list[str], links: list[Link
         for other, count in companions.most_common(1 if links else 2):
             if (pair := frozenset((one, other))) not in tied:
                 tied.add(pair)
-                label = f"{count:,} scene{'s' * (count > 1)}"
+                label = counted(count, "scene")
                 company.append(Link("company", one, other, label, f"{name(one)} and {name(other)} share {label}"))
     return company

@@ -28,7 +28,7 @@ def beats_of(sight: Sight) -> list[Beat]:
     """The written scenes as told, and after them what the plan has still to come."""
     plan = sight.graph.story.plan
     chapters = {chapter.number: chapter for chapter in plan.chapters}
-    own = {scene.id: scene.tension for chapter in plan.chapters for scene in chapter.scenes}
+    own = {scene.id: scene.tension for scene in plan.scenes}
 
     def beat(key: str | None, label: str, number: int, written: bool) -> Beat:
         chapter, arc = chapters.get(number), plan.arc_of(number)

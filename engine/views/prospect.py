@@ -8,7 +8,7 @@ from storygraph.engine.brief.briefing import Brief, make_brief
 from storygraph.engine.errors import BadInput
 from storygraph.engine.events import Work
 from storygraph.engine.models.calls import Models
-from storygraph.engine.models.costs import Costs, add_up
+from storygraph.engine.models.costs import Costs, add_up, price_of
 from storygraph.engine.models.providers import provider_of
 from storygraph.engine.planning.next_scene import from_threads
 from storygraph.engine.reading.readers import choose_reader
@@ -135,8 +135,8 @@ def _cost(sight: Sight, models: Models, reader: Reader | None, brief: Brief) -> 
         if purpose != "draft" and (past := sight.kept(costs_of).by_purpose.get(purpose)):
             sent, received = past.prompt_tokens / past.calls, past.reply_tokens / past.calls
         tokens, name = tokens + count * (sent + received), models.name(role)
-        if price := prices.get(name) or prices.get(name.partition(":")[2]):
-            charges.append(count * (sent * price.input + received * price.output) / 1_000_000)
+        if price := price_of(name, prices):
+            charges.append(count * price.of(sent, received))
         elif (provider := provider_of(name)) and provider.key:
             charges.append(None)
     money = sum(filter(None, charges)) if charges and None not in charges else None

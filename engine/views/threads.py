@@ -8,6 +8,7 @@ from storygraph.engine.brief.world import World
 from storygraph.engine.exchange.promises import PATIENCE, Promise, Promises
 from storygraph.engine.lookup.notes import Citation
 from storygraph.engine.lookup.vantage import Vantage
+from storygraph.engine.plain_text import counted
 from storygraph.engine.views.atlas import Atlas
 from storygraph.engine.views.desk import Sight
 from storygraph.engine.views.pacing import Beat, beats_of, measured
@@ -101,7 +102,7 @@ def _thread(atlas: Atlas, promise: Promise, places: dict[str, int], chapters: li
         state = says = "not begun"
     else:
         state = "neglected" if promise.state == "at risk" else "open"
-        says = f"{state}, quiet for {idle:,} scene{'s' * (idle > 1)}" if idle else state
+        says = f"{state}, quiet for {counted(idle, 'scene')}" if idle else state
     if entity.due is not None and not (promise.settled or promise.overdue):
         says += f"; due by chapter {entity.due}"
     span = (touched[0], touched[-1] if promise.settled else last) if touched else None

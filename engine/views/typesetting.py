@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from storygraph.engine.compiling.prose import Paragraph, paragraphs_of, runs_of
+from storygraph.engine.craft.text import without_comments
 from storygraph.engine.languages import language_of
-from storygraph.engine.planning.papers import without_comments
 from storygraph.engine.record.quotes import Page, Span
 
 _OPENING = re.compile(r".{1,30}\w*")
