@@ -89,7 +89,7 @@ def counterparts(read: Story, recorded: Story) -> dict[str, str]:
 def told(story: Story, verbs: tuple[str, ...], same: dict[str, str]) -> set[tuple[str, ...]]:
     """Who does each thing in which scene. Two readings word a secret differently, so which secret is not compared."""
     return {
-        (same.get(story.cast.ids[fact.who], fact.who), fact.fact, "" if fact.fact == "dies" else scene.id)
+        (same.get(key := story.cast.ids[fact.who], key), fact.fact, "" if fact.fact == "dies" else scene.id)
         for scene in story.scenes.values()
         for fact in scene.facts.facts
         if fact.fact in verbs and fact.who and (fact.mode or scene.facts.mode) == "real"
