@@ -33,6 +33,7 @@ TRY_OUT_WORDS = 250
 _CLOSING_TOKENS = 60
 _MOST_PASSAGE_TOKENS = 600
 _FOREMOST_AROUND = 3
+_MOST_SUMMARIES = 8
 _FOREMOST_PRESSURES, _MOST_PRESSURES = 8, 16
 
 
@@ -158,7 +159,9 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     budget.offer("appointments", safe(background.appointments(world, secrecy)), share=0.15, most=4)
     budget.offer("threads", safe(background.threads(world)), share=0.4, most=8)
     summaries = safe(background.scene_summaries(world, secrecy))
-    budget.offer("", islice(summaries, 1), share=0.6)
+    # No chapter's line stands in for a scene of this chapter.
+    lately = min(max(sum(row["chapter"] == slot.chapter for row in world.told), 1), _MOST_SUMMARIES)
+    budget.offer("", islice(summaries, lately), share=0.6, run=True)
     around = list(safe(background.surroundings(world, [*present, *others])))
     budget.offer("", around[:_FOREMOST_AROUND], share=0.15)
     if scene.goal or instruction:
@@ -169,8 +172,8 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     budget.offer("pressures", untaken(pressing.lines), share=0.35, most=room)
     outset = safe(people.inner_lives(world, pressing.moved, "cast"))
     budget.offer("wants at the outset", untaken(outset), share=0.3)
-    if budget.section("before"):
-        budget.offer("", summaries, share=0.55, most=7, run=True)
+    if len(budget.section("before").get("", [])) == lately:
+        budget.offer("", summaries, share=0.55, most=_MOST_SUMMARIES - lately, run=True)
     shown = sum(line.section == "before" for line in budget.lines)
     budget.offer("", safe(background.chapter_lines(world, secrecy, earliest_told())), share=0.5, most=12, run=True)
     budget.offer("", safe(background.arc_lines(world, secrecy, earliest_told())), share=0.4, most=8, run=True)
