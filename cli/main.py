@@ -102,7 +102,9 @@ def _choose_story(
 def application(arguments: Sequence[str] = ()) -> typer.Typer:
     """With only the command that the arguments name, if they name one: making them all takes longer than a check."""
     app = typer.Typer(
-        help="Keep a story in a knowledge graph, write from it, and prove its contradictions.",
+        help="Keep a story in a knowledge graph, write from it, and prove its contradictions.\n\n"
+        "Begin with `init`, `import` or `new`. Then `write next` writes a scene, `check` checks the book, "
+        "and `status` says what to do next.",
         callback=_choose_story,
         no_args_is_help=True,
         add_completion=False,

@@ -121,7 +121,7 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     """Offer every line in its order of right to the budget. Returns those that no brief can do without."""
     scene, ids = slot.scene, world.story.cast.ids
     named = world.named_in(f"{scene.goal}\n\n{slot.hook or ''}\n\n{instruction}")
-    present = _present(world, slot, named)
+    present, goal = _present(world, slot, named), f"{scene.goal}\n{instruction}".strip()
     named = list(dict.fromkeys([*named, *(ids[key] for fact in scene.facts for key in ids_in(fact))]))
     reveals = [ids[secret] for secret in scene.revealed]
     secrecy = Secrecy(world, present, reveals)
@@ -137,9 +137,6 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
 
     def untaken(lines: Iterable[Line]) -> list[Line]:
         return [line for line in lines if line not in budget.lines]
-
-    def earliest_told() -> int:
-        return min((line.order for line in budget.lines if line.section == "before"), default=world.now["told"])
 
     required = list(_task(world, slot, present, instruction, secrecy))
     budget.require(required)
@@ -164,23 +161,17 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     budget.offer("", islice(summaries, lately), share=0.6, run=True)
     around = list(safe(background.surroundings(world, [*present, *others])))
     budget.offer("", around[:_FOREMOST_AROUND], share=0.15)
-    if scene.goal or instruction:
+    if goal:
         ending = (line.text for line in budget.lines if line.section == "ending")
         tokens = min(int(budget.tokens * 0.4), _MOST_PASSAGE_TOKENS)
-        budget.offer("", passages_for(world, secrecy, f"{scene.goal}\n{instruction}", ending, tokens), share=0.5)
+        budget.offer("", passages_for(world, secrecy, goal, ending, tokens), share=0.5)
     room = _MOST_PRESSURES - sum(line.section == "pressures" for line in budget.lines)
     budget.offer("pressures", untaken(pressing.lines), share=0.35, most=room)
     outset = safe(people.inner_lives(world, pressing.moved, "cast"))
     budget.offer("wants at the outset", untaken(outset), share=0.3)
     if len(budget.section("before").get("", [])) == lately:
         budget.offer("", summaries, share=0.55, most=_MOST_SUMMARIES - lately, run=True)
-    shown = sum(line.section == "before" for line in budget.lines)
-    budget.offer("", safe(background.chapter_lines(world, secrecy, earliest_told())), share=0.5, most=12, run=True)
-    budget.offer("", safe(background.arc_lines(world, secrecy, earliest_told())), share=0.4, most=8, run=True)
-    told = budget.section("before").get("", [])
-    bearing = background.bearing_scenes(world, secrecy, f"{scene.goal}\n{instruction}", [*present, *named], told)
-    budget.offer("", safe(bearing), share=0.6, most=4)
-    shown += len(budget.section("before").get("", [])) - len(told)
+    shown = _add_the_distant_past(budget, world, secrecy, goal, [*present, *named])
     _add_the_named_dead(budget, world)
     budget.offer("routes", background.journeys(world, scene.where), share=0.3, most=4)
     budget.offer("places, lore and motifs", untaken(around), most=12 - _FOREMOST_AROUND)
@@ -228,6 +219,27 @@ def _intended(world: World, slot: Slot, secrecy: Secrecy) -> Iterator[str]:
         if fact.fact != "unaware" or cast.ids[fact.what or ""] not in secrecy.withheld:
             notes = [fact.past and "earlier, and told here", fact.mode not in (None, "real") and f"only {fact.mode}"]
             yield fact.sentence(cast.names) + "".join(f" ({note})" for note in notes if note)
+
+
+def _add_the_distant_past(budget: Budget, world: World, secrecy: Secrecy, goal: str, cast: list[str]) -> int:
+    """Chapters, arcs, and single scenes that bear on this one. Returns how many scenes the brief now summarises."""
+
+    def told() -> list[Line]:
+        return [line for line in budget.lines if line.section == "before"]
+
+    def earliest() -> int:
+        return min((line.order for line in told()), default=world.now["told"])
+
+    def offer(lines: Iterable[Line], share: float, most: int, run: bool) -> int:
+        had = len(budget.lines)
+        budget.offer("", (line for line in lines if secrecy.allows(line.text)), share, most, run)
+        return len(budget.lines) - had
+
+    recent = len(told())
+    offer(background.chapter_lines(world, secrecy, earliest()), share=0.5, most=12, run=True)
+    offer(background.arc_lines(world, secrecy, earliest()), share=0.4, most=8, run=True)
+    bearing = background.bearing_scenes(world, secrecy, goal, cast, [line.text for line in told()])
+    return recent + offer(bearing, share=0.6, most=4, run=False)
 
 
 def _add_the_named_dead(budget: Budget, world: World) -> None:
