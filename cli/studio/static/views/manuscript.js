@@ -38,12 +38,13 @@ export async function open(root, visit) {
     });
   }
 
-  async function settled(how, passage) {
-    const stands = await get("finding", { id: query.finding });
+  // By now a refresh may have found the finding gone, so it is not taken from `shown`.
+  async function settled(finding, how, passage) {
+    const stands = await get("finding", { id: finding.id });
     if (stands) return changed().then(() => visit.say("The finding still stands."));
     if (how === "waived") visit.say("The finding is waived. Undo, under Writing, takes that back.");
     else visit.say(how === "mended" ? "Saved, and the finding is gone. Have the scene read again, so that your new words are checked too." : "The finding is gone.");
-    go({ scene: passage?.scene ?? shown.scene, line: passage?.paragraphs.length ? passage.line : null });
+    go({ scene: passage?.scene ?? finding.scene, line: passage?.paragraphs.length ? passage.line : null });
   }
 
   function reveal(line) {
@@ -80,7 +81,7 @@ export async function open(root, visit) {
     if (query.finding && !shown) return draw(h("p.empty", "This finding no longer stands."));
     if (!shown) return draw(h(".empty", h("h1", "A blank page"), h("p", "No scene is written yet."), h("a.button.primary", { href: link("writing") }, "Begin the book")));
     if (query.finding) {
-      const card = findingCard(shown, visit, settled);
+      const card = findingCard(shown, visit, settled.bind(null, shown));
       editors = card.editors;
       return draw(card.element);
     }
