@@ -138,6 +138,9 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     def untaken(lines: Iterable[Line]) -> list[Line]:
         return [line for line in lines if line not in budget.lines]
 
+    def earliest_told() -> int:
+        return min((line.order for line in budget.lines if line.section == "before"), default=world.now["told"])
+
     required = list(_task(world, slot, present, instruction, secrecy))
     budget.require(required)
     budget.offer("people", safe(people.introductions(world, present, "cast")), share=0.5)
@@ -149,7 +152,7 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     # What people want now takes the place of what they wanted at the outset, and so costs continuity little.
     pressing = pressures(world, secrecy, present, [*named, *setting])
     budget.offer("voices and wants", safe(people.inner_lives(world, present, "cast", pressing.moved)), share=0.3)
-    budget.offer("", pressing.lines[:_FOREMOST_PRESSURES], share=0.2)
+    pressed = budget.offer("", pressing.lines[:_FOREMOST_PRESSURES], share=0.2)
     budget.offer("details", safe(people.introductions(world, others, "others")), share=0.3)
     budget.offer("details", safe(people.particulars(world, secrecy, others, "others")), share=0.2)
     budget.offer("", background.last_ending(world, secrecy), share=min(0.5, 450 / max(budget.tokens, 1)), run=True)
@@ -158,20 +161,22 @@ def _fill(budget: Budget, world: World, slot: Slot, instruction: str) -> list[Li
     summaries = safe(background.scene_summaries(world, secrecy))
     # No chapter's line stands in for a scene of this chapter.
     lately = min(max(sum(row["chapter"] == slot.chapter for row in world.told), 1), _MOST_SUMMARIES)
-    budget.offer("", islice(summaries, lately), share=0.6, run=True)
+    shown = budget.offer("", islice(summaries, lately), share=0.6, run=True)
     around = list(safe(background.surroundings(world, [*present, *others])))
     budget.offer("", around[:_FOREMOST_AROUND], share=0.15)
     if goal:
         ending = (line.text for line in budget.lines if line.section == "ending")
         tokens = min(int(budget.tokens * 0.4), _MOST_PASSAGE_TOKENS)
         budget.offer("", passages_for(world, secrecy, goal, ending, tokens), share=0.5)
-    room = _MOST_PRESSURES - sum(line.section == "pressures" for line in budget.lines)
-    budget.offer("pressures", untaken(pressing.lines), share=0.35, most=room)
+    budget.offer("pressures", untaken(pressing.lines), share=0.35, most=_MOST_PRESSURES - pressed)
     outset = safe(people.inner_lives(world, pressing.moved, "cast"))
     budget.offer("wants at the outset", untaken(outset), share=0.3)
-    if len(budget.section("before").get("", [])) == lately:
-        budget.offer("", summaries, share=0.55, most=_MOST_SUMMARIES - lately, run=True)
-    shown = _add_the_distant_past(budget, world, secrecy, goal, [*present, *named])
+    if shown == lately:
+        shown += budget.offer("", summaries, share=0.55, most=_MOST_SUMMARIES - lately, run=True)
+    budget.offer("", safe(background.chapter_lines(world, secrecy, earliest_told())), share=0.5, most=12, run=True)
+    budget.offer("", safe(background.arc_lines(world, secrecy, earliest_told())), share=0.4, most=8, run=True)
+    bearing = background.bearing_scenes(world, secrecy, goal, [*present, *named], budget.section("before").get("", []))
+    shown += budget.offer("", safe(bearing), share=0.6, most=4)
     _add_the_named_dead(budget, world)
     budget.offer("routes", background.journeys(world, scene.where), share=0.3, most=4)
     budget.offer("places, lore and motifs", untaken(around), most=12 - _FOREMOST_AROUND)
@@ -219,27 +224,6 @@ def _intended(world: World, slot: Slot, secrecy: Secrecy) -> Iterator[str]:
         if fact.fact != "unaware" or cast.ids[fact.what or ""] not in secrecy.withheld:
             notes = [fact.past and "earlier, and told here", fact.mode not in (None, "real") and f"only {fact.mode}"]
             yield fact.sentence(cast.names) + "".join(f" ({note})" for note in notes if note)
-
-
-def _add_the_distant_past(budget: Budget, world: World, secrecy: Secrecy, goal: str, cast: list[str]) -> int:
-    """Chapters, arcs, and single scenes that bear on this one. Returns how many scenes the brief now summarises."""
-
-    def told() -> list[Line]:
-        return [line for line in budget.lines if line.section == "before"]
-
-    def earliest() -> int:
-        return min((line.order for line in told()), default=world.now["told"])
-
-    def offer(lines: Iterable[Line], share: float, most: int, run: bool) -> int:
-        had = len(budget.lines)
-        budget.offer("", (line for line in lines if secrecy.allows(line.text)), share, most, run)
-        return len(budget.lines) - had
-
-    recent = len(told())
-    offer(background.chapter_lines(world, secrecy, earliest()), share=0.5, most=12, run=True)
-    offer(background.arc_lines(world, secrecy, earliest()), share=0.4, most=8, run=True)
-    bearing = background.bearing_scenes(world, secrecy, goal, cast, [line.text for line in told()])
-    return recent + offer(bearing, share=0.6, most=4, run=False)
 
 
 def _add_the_named_dead(budget: Budget, world: World) -> None:

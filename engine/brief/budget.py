@@ -31,9 +31,12 @@ class Budget:
         for line in lines:
             self._take(line, self._cost(line))
 
-    def offer(self, noun: str, lines: Iterable[Line], share: float = 1, most: int = 10**9, run: bool = False) -> None:
-        """Take `most` lines, within `share` of what is left. In a `run`, one that does not fit ends it."""
-        allowed = self.tokens * share
+    def offer(self, noun: str, lines: Iterable[Line], share: float = 1, most: int = 10**9, run: bool = False) -> int:
+        """Take `most` lines, within `share` of what is left. In a `run`, one that does not fit ends it.
+
+        Returns how many were taken.
+        """
+        allowed, had = self.tokens * share, len(self.lines)
         for line in lines:
             if most and (cost := self._cost(line)) <= allowed:
                 self._take(line, cost)
@@ -41,6 +44,7 @@ class Budget:
             else:
                 self.left_out[noun] += 1
                 most = 0 if run else most
+        return len(self.lines) - had
 
     def section(self, name: str) -> dict[str, list[str]]:
         """By group."""

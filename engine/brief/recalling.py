@@ -60,8 +60,10 @@ def worth_searching(scenes: list[Row], text: str) -> set[str]:
 
 def passages_for(world: World, secrecy: Secrecy, goal: str, shown: Iterable[str], tokens: int) -> Iterator[Line]:
     """For a writer: the book's own words about what the goal speaks of."""
+    if not (telling := _telling(world, goal)):
+        return
     safe = [row for key, row in world.happened.items() if row["mode"] == "real" and not secrecy.touches(key)]
-    searched, telling = worth_searching(safe, goal), _telling(world, goal)
+    searched = worth_searching(safe, goal)
     scenes = {row["key"]: world.story.scenes[row["key"]] for row in safe if row["key"] in searched}
     dated = {
         key: [bare(fact.quote) for fact in scene.facts.facts if fact.quote and fact.fact in _CHANGING]

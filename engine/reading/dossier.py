@@ -62,6 +62,11 @@ def _words(text: str) -> set[str]:
     return set(re.findall(r"\w{4,}", text.lower()))
 
 
+def _share_among(words: set[str], text: str) -> float:
+    own = _words(text)
+    return len(own & words) / max(len(own), 1)
+
+
 def _likely_entities(world: World, prose: str, here: list[str]) -> dict[str, list[str]]:
     """Those that the prose names; then those tied to them, those that share its words, and the latest."""
     tied = {row["thing"] for row in world.holdings if row["who"] in here}
@@ -72,8 +77,7 @@ def _likely_entities(world: World, prose: str, here: list[str]) -> dict[str, lis
     words = _words(prose)
 
     def likelihood(key: str) -> tuple[float, int]:
-        own = _words(world.name(key))
-        return (key in tied) + 2 * len(own & words) / max(len(own), 1), latest.get(key, 0)
+        return (key in tied) + 2 * _share_among(words, world.name(key)), latest.get(key, 0)
 
     chosen: dict[str, list[str]] = {
         kind: [key for key in here if world.entities[key]["kind"] == kind] for kind in KINDS
@@ -92,8 +96,7 @@ def _obligations(world: World, prose: str, here: list[str]) -> list[str]:
     words = _words(prose)
 
     def likelihood(owed: Owed) -> float:
-        own = _words(owed.text)
-        return (owed.about in here) + 2 * len(own & words) / max(len(own), 1) + owed.salience / 2
+        return (owed.about in here) + 2 * _share_among(words, owed.text) + owed.salience / 2
 
     chosen = sorted(still_owed(world), key=likelihood, reverse=True)[:_MOST_OWED]
     return [f"{owed.id} ({owed.kind}): {' '.join(owed.text.split())[:200]}" for owed in chosen]

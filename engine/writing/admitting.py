@@ -125,10 +125,15 @@ def admit(draft: Draft, run: Run, tried: Tried, models: Models, export: bool = T
     return replace(_outcome(draft, tried, models, saved=True), appraisal=appraisal)
 
 
+def is_models_first(draft: Draft, run: Run) -> bool:
+    """Neither a rewrite, nor anything that the author handed in or edited."""
+    return bool(run.writer) and not run.edited and not draft.slot.written
+
+
 def context_of_draft(draft: Draft, run: Run, tried: Tried) -> Context:
     """Only a model's first draft was asked for at a length."""
     story, planned = tried.graph.story, draft.slot.scene
-    usual = story.settings.writing.words if run.writer and not run.edited and not draft.slot.written else None
+    usual = story.settings.writing.words if is_models_first(draft, run) else None
     return context_for(draft.folder, story, planned.id, tried.prose, planned.words or usual)
 
 

@@ -18,7 +18,7 @@ from storygraph.engine.reading.readers import read_scene
 from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import facts_file
 from storygraph.engine.record.quotes import Page
-from storygraph.engine.writing.admitting import Tried, context_of_draft, with_flags
+from storygraph.engine.writing.admitting import Tried, context_of_draft, is_models_first, with_flags
 from storygraph.engine.writing.appraisal import Appraisal, appraise
 from storygraph.engine.writing.drafts import Draft, Run
 from storygraph.engine.writing.sifting import MOST_PATCHES, Sieve
@@ -46,8 +46,7 @@ def why_no_answer(who: str, failure: ModelFailed | AllowanceSpent) -> str:
 
 def criticise(draft: Draft, run: Run, tried: Tried, models: Models, reader: Reader, preset: Preset) -> Work[bool]:
     """Returns whether the critic was asked, after which the draft is to be tried again."""
-    is_a_models = run.writer and not run.edited and not draft.slot.written
-    if run.critique or not is_a_models or not has_critic(models, preset):
+    if run.critique or not is_models_first(draft, run) or not has_critic(models, preset):
         return False
     story, scene = tried.graph.story, draft.slot.scene.id
     context = context_of_draft(draft, run, tried)
