@@ -1,16 +1,14 @@
 """Running a rule from the story's `rules/`. It is input like any other file, so nothing about it is taken on trust."""
 
 import re
-import time
-from collections.abc import Callable, Container
+from collections.abc import Container
 from difflib import get_close_matches
 from typing import Any
 
 from storygraph.engine.continuity.rules import SLOT, Rule, built_in_rules
-from storygraph.engine.errors import BadInput, GraphFailed
+from storygraph.engine.errors import BadInput
 from storygraph.engine.graph.queries import masked
-from storygraph.engine.graph.scoping import scoped
-from storygraph.engine.graph.store import Row
+from storygraph.engine.graph.store import OutOfTime, Row
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.graph.updating import LABELS
 from storygraph.engine.record.folder import SETTINGS
@@ -28,38 +26,25 @@ _PASSAGE: dict[str, Any] = {
 
 
 def run_own_rule(rule: Rule, graph: StoryGraph, seconds: float, scenes: Container[str]) -> list[Row]:
-    rows = _timed(rule, seconds, lambda: graph.ask(rule.cypher, seconds))
+    rows = _rows(rule, graph, seconds)
     _require_columns(rule)
     _refuse_misspelt_labels(rule)
     return [_checked(rule, row, scenes) for row in rows]
 
 
 def try_own_rule(rule: Rule, supposed: StoryGraph, seconds: float, scenes: Container[str]) -> list[Row]:
-    """Only a trial's own transaction sees what it supposes. By then `run_own_rule` has shown that it only reads."""
-
-    def run() -> list[Row]:
-        try:
-            return supposed.run(scoped(rule.cypher))
-        except GraphFailed as error:
-            if not (said := re.search(r" failed: (.*?)\. (?:Deleting|The story's files)", str(error), re.DOTALL)):
-                raise
-            raise BadInput(f"The query failed: {said[1]}") from None
-
-    return [_checked(rule, row, scenes) for row in _timed(rule, seconds, run)]
+    """Without the look at its text, which `run_own_rule` has had."""
+    return [_checked(rule, row, scenes) for row in _rows(rule, supposed, seconds)]
 
 
-def _timed(rule: Rule, seconds: float, run: Callable[[], list[Row]]) -> list[Row]:
-    """The stores word a timeout differently, and Neo4j looks at its clock only now and then."""
-    deadline = time.monotonic() + seconds
+def _rows(rule: Rule, graph: StoryGraph, seconds: float) -> list[Row]:
     try:
-        rows = run()
-        if time.monotonic() < deadline:
-            return rows
+        return graph.ask_rule(rule.cypher, seconds)
+    except OutOfTime:
+        cause = f"this rule ran past its limit of {seconds:g} s. Narrow it, or raise `rule_seconds` in {SETTINGS}"
+        raise BadInput(cause, rule.file) from None
     except BadInput as error:
-        if time.monotonic() < deadline:
-            raise BadInput(error.cause, rule.file) from None
-    cause = f"this rule ran past its limit of {seconds:g} s. Narrow it, or raise `rule_seconds` in {SETTINGS}"
-    raise BadInput(cause, rule.file)
+        raise BadInput(error.cause, rule.file) from None
 
 
 def _columns(rule: Rule) -> list[str]:

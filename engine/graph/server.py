@@ -2,6 +2,7 @@
 
 import atexit
 import logging
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
@@ -20,7 +21,7 @@ from storygraph.engine.graph.address import Address
 from storygraph.engine.graph.nodes import Node
 from storygraph.engine.graph.queries import query
 from storygraph.engine.graph.scoping import scoped
-from storygraph.engine.graph.store import QUERY_SECONDS, WOULD_WRITE, Row, Run
+from storygraph.engine.graph.store import QUERY_SECONDS, WOULD_WRITE, OutOfTime, Row, Run
 from storygraph.engine.graph.updating import FAMILY, LABELS, update
 from storygraph.engine.record.folder import digest
 from storygraph.engine.saving import write_bytes
@@ -83,13 +84,15 @@ class Neo4jStore:
             records = islice(transaction.run(scoped(cypher), parameters), most_rows)
             return [{column: _plain(value) for column, value in dict(record).items()} for record in records]
 
-        with self._session(fetch_size=most_rows or _ALL_AT_ONCE) as session:
-            try:
-                return session.execute_read(read)
-            except exceptions.ClientError as error:
-                if any(kind in (error.code or "") for kind in _NOT_THE_QUERYS_FAULT):
-                    raise
-                raise BadInput(f"The query failed: {error.message}".replace('"EXPLAIN"\n', "")) from None
+        with self._session(fetch_size=most_rows or _ALL_AT_ONCE) as session, _as_the_authors(seconds):
+            return session.execute_read(read)
+
+    def run_rule(self, cypher: str, parameters: dict[str, Any], seconds: float, trial: Run | None) -> list[Row]:
+        if trial is None:
+            return self.run_read_only(cypher, parameters, seconds)
+        # The trial's transaction is rolled back, and has no time limit of its own.
+        with _as_the_authors(seconds):
+            return trial(scoped(cypher), parameters)
 
     def annotate(self, cypher: str, parameters: dict[str, Any]) -> None:
         untouched = self.is_untouched()
@@ -208,6 +211,26 @@ class Neo4jStore:
         return GraphFailed(
             f"Neo4j at {address.uri} {cause}. The story's files are whole, and the next command catches the graph up."
         )
+
+
+@contextmanager
+def _as_the_authors(seconds: float) -> Iterator[None]:
+    """What goes wrong with an author's query is bad input. Neo4j looks at its clock only now and then."""
+    deadline = time.monotonic() + seconds
+    try:
+        yield
+    except exceptions.ClientError as error:
+        if any(kind in (error.code or "") for kind in _NOT_THE_QUERYS_FAULT):
+            raise
+        if time.monotonic() < deadline:
+            raise BadInput(f"The query failed: {error.message}".replace('"EXPLAIN"\n', "")) from None
+        raise OutOfTime(seconds) from None
+    except exceptions.TransientError as error:
+        if "Memory" not in (error.code or ""):
+            raise
+        raise BadInput(f"The query needs more memory than Neo4j allows it: {error.message}") from None
+    if time.monotonic() >= deadline:
+        raise OutOfTime(seconds)
 
 
 def _rows(

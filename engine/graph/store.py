@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, Protocol, TypeAlias
 
+from storygraph.engine.errors import BadInput
 from storygraph.engine.graph.nodes import Node
 
 Row: TypeAlias = dict[str, Any]
@@ -11,6 +12,11 @@ Run: TypeAlias = Callable[[str, dict[str, Any]], list[Row]]
 
 QUERY_SECONDS = 120
 WOULD_WRITE = "This query would write. The graph follows the story's files, so edit those."
+
+
+class OutOfTime(BadInput):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"The query was stopped after {seconds:g} seconds. Narrow it.")
 
 
 class Store(Protocol):
@@ -24,8 +30,11 @@ class Store(Protocol):
     ) -> list[Row]:
         """A query of the author's, whose failure is bad input and no fault of the store.
 
-        With `most_rows`, the rest are left out, and a query that would take this process's memory is stopped.
+        With `most_rows`, the rest are left out, and a query that would take this machine's memory is stopped.
         """
+
+    def run_rule(self, cypher: str, parameters: dict[str, Any], seconds: float, trial: Run | None) -> list[Row]:
+        """As `run_read_only`, with every row and in bounded memory. It sees what the `trial` supposes."""
 
     def annotate(self, cypher: str, parameters: dict[str, Any]) -> None:
         """One of our own writes, which leaves the projection as it is."""

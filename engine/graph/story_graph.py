@@ -60,11 +60,12 @@ class StoryGraph:
 
     def ask(self, cypher: str, seconds: float = QUERY_SECONDS, most_rows: int | None = None) -> list[Row]:
         """Run an author's query, which may only read the graph."""
-        if re.search(r"\bLOAD\s+CSV\b", masked(cypher), re.IGNORECASE):
-            raise BadInput("A query reads the story's graph and nothing else, so LOAD CSV is not allowed.")
-        if re.search(r"\bTERMINATE\s+TRANSACTIONS?\b", masked(cypher), re.IGNORECASE):
-            raise BadInput("A query only reads the story's graph, so TERMINATE is not allowed.")
-        return self._store.run_read_only(expand(cypher), {"story": self.scope}, seconds, most_rows)
+        return self._store.run_read_only(_allowed(cypher), {"story": self.scope}, seconds, most_rows)
+
+    def ask_rule(self, cypher: str, seconds: float) -> list[Row]:
+        """Run an author's rule. Unlike a query, it sees what is supposed."""
+        trial = None if self._run == self._store.run else self._run
+        return self._store.run_rule(_allowed(cypher), {"story": self.scope}, seconds, trial)
 
     @contextmanager
     def supposing(self, changed: Mapping[str, str | None]) -> Iterator["StoryGraph"]:
@@ -94,6 +95,14 @@ class StoryGraph:
             about = {"story": self.scope, "name": read_settings(self.files.get(SETTINGS, b"")).title}
             self._store.bring_up_to_date(nodes, about | state, trusted)
             self._outlines.save()
+
+
+def _allowed(cypher: str) -> str:
+    if re.search(r"\bLOAD\s+CSV\b", masked(cypher), re.IGNORECASE):
+        raise BadInput("A query reads the story's graph and nothing else, so LOAD CSV is not allowed.")
+    if re.search(r"\bTERMINATE\s+TRANSACTIONS?\b", masked(cypher), re.IGNORECASE):
+        raise BadInput("A query only reads the story's graph, so TERMINATE is not allowed.")
+    return expand(cypher)
 
 
 def scope_of(folder: Path) -> str:

@@ -1,11 +1,17 @@
 """Rules in the story's rules/, and the `rules` command."""
 
 import re
+import sys
 from pathlib import Path
 
 import pytest
 from desk import CLEAN, SAVED, SUPPER, mid_book, reading, record_of, write
 from stories import fact, found, lay_out, put, run, scene
+
+from storygraph.engine.continuity.checker import ConstraintChecker
+from storygraph.engine.errors import BadInput
+from storygraph.engine.graph import isolation
+from storygraph.engine.graph.story_graph import open_graph
 
 MANUAL = (Path(__file__).parents[2] / "docs/checking.md").read_text(encoding="utf-8")
 NO_MAGIC = re.search(r"```cypher\n(// no-magic-after-dark\n.*?)```", MANUAL, re.DOTALL)[1]
@@ -82,6 +88,21 @@ def test_a_rule_that_runs_past_the_limit_is_stopped(tmp_path):
     ran = run(magical(tmp_path, slow, "slow", settings="rule_seconds = 0.1\n"), "check")
     assert ran.code == 2
     assert ran.err.startswith("rules/slow.cypher: this rule ran past its limit of 0.1 s.")
+
+
+@pytest.mark.embedded
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps a process's memory")
+def test_a_rule_that_eats_memory_is_stopped_even_if_only_a_draft_feeds_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(isolation, "MOST_MEMORY", 8 * 2**20)
+    doubling = "size(reduce(text = who.key, turn IN range(1, 26) | text + text))"
+    put(lay_out(tmp_path, scene("a")), "rules/greedy.cypher", f"{USES} WHERE {doubling} = 0 {RETURNS}")
+    checker, facts = ConstraintChecker(open_graph(tmp_path)), "facts: [{fact: uses, who: ada, what: ledger}]"
+    assert checker.findings() == []
+    with pytest.raises(BadInput, match=r"^rules/greedy\.cypher: .* 8 MB of memory"):
+        checker.added_by({"facts/a.yaml": facts})
+    put(tmp_path, "facts/a.yaml", facts)
+    ran = run(tmp_path, "check")
+    assert ran.code == 2 and "8 MB of memory" in ran.err
 
 
 def test_a_rule_cannot_take_a_built_in_name(tmp_path):

@@ -2,13 +2,17 @@
 
 import re
 import shutil
+import sys
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 from stories import fact, lay_out, put, run, scene
 
+from storygraph.engine.errors import BadInput
+from storygraph.engine.graph import isolation
 from storygraph.engine.graph.queries import expand, masked
+from storygraph.engine.graph.story_graph import open_graph
 
 ROOT = Path(__file__).parents[2]
 COUNT = "MATCH (n) RETURN count(n) AS nodes"
@@ -37,6 +41,63 @@ def test_too_many_rows_are_refused_unless_the_limit_is_lifted(story, monkeypatch
 def test_a_runaway_query_is_stopped_before_it_takes_the_memory(story):
     ran = run(story, "query", "UNWIND range(1, 900) AS a UNWIND range(1, 900) AS b RETURN a, b")
     assert ran.code == 2 and "budget of 500,000 rows" in ran.err
+
+
+@pytest.mark.embedded
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps a process's memory")
+@pytest.mark.parametrize(
+    "cypher",
+    [
+        "RETURN size(reduce(text = 'a', turn IN range(1, 28) | text + text))",
+        # It fits in the engine, and not once it is Python's.
+        "WITH range(1, 200) AS r UNWIND r AS a RETURN [b IN r | {b: [b]}]",
+    ],
+)
+def test_a_query_that_eats_memory_within_its_budget_of_work_is_stopped(story, monkeypatch, cypher):
+    monkeypatch.setattr(isolation, "MOST_MEMORY", 8 * 2**20)
+    ran = run(story, "query", cypher, "--json")
+    assert (ran.code, ran.out) == (2, "")
+    assert ran.err.startswith("The query was stopped at its limit of 8 MB of memory.")
+
+
+@pytest.mark.embedded
+def test_a_query_is_stopped_in_the_middle_of_an_expression(story):
+    sums = "reduce(t = 0, a IN r | t + reduce(u = 0, b IN r | u + reduce(v = 0, c IN r | v + c)))"
+    with pytest.raises(BadInput, match=r"stopped after 0\.1 seconds"):
+        open_graph(story).ask(f"WITH range(1, 400) AS r RETURN {sums}", seconds=0.1)
+
+
+@pytest.mark.embedded
+def test_too_large_a_result_is_refused_unless_the_limit_is_lifted(story, monkeypatch):
+    monkeypatch.setattr(isolation, "MOST_RESULT", 2**20)
+    cypher = "RETURN reduce(text = 'a', turn IN range(1, 20) | text + text) AS text"
+    assert "more than 1 MB" in run(story, "query", cypher, "--json").err
+    assert run(story, "query", cypher, "--json", "--unlimited").json == [{"text": "a" * 2**20}]
+
+
+@pytest.mark.embedded
+def test_a_file_in_the_story_cannot_stand_in_for_a_module(story, monkeypatch):
+    put(story, "kglite.py", "raise SystemExit(1)")
+    monkeypatch.chdir(story)
+    assert open_graph(story).ask("RETURN 1 AS one") == [{"one": 1}]
+
+
+@pytest.mark.no_graph
+@pytest.mark.parametrize(
+    ("code", "seconds", "said"),
+    [
+        ("ClientError.Statement.SyntaxError", 60, "The query failed: So."),
+        ("ClientError.Transaction.TransactionTimedOut", 0, "stopped after 0 seconds"),
+        ("TransientError.General.MemoryPoolOutOfMemoryError", 60, "more memory than Neo4j allows"),
+    ],
+)
+def test_what_neo4j_says_of_a_rule_on_a_draft_is_bad_input(code, seconds, said):
+    from storygraph.engine.graph import server
+
+    sort = getattr(server.exceptions, code.partition(".")[0])
+    trial = Mock(side_effect=type("Said", (sort,), {"code": f"Neo.{code}", "message": "So."}))
+    with pytest.raises(BadInput, match=said):
+        server.Neo4jStore.run_rule(Mock(), "RETURN 1", {}, seconds, trial)
 
 
 def test_an_edge_type_that_the_story_lacks_gives_no_rows_and_no_noise(story, capfd):
