@@ -209,7 +209,7 @@ def _titles(story: Story, basis: Files, new: list[Placed]) -> dict[str, str]:
         if title or chapter.part:
             named = {"title": old.title or title or None, "arc": old.arc or chapter.part or None}
             planned[placed.number] = old.model_copy(update=named)
-    plan, text = Plan(chapters=tuple(planned.values())), text_in(basis, PLAN)
+    plan, text = Plan(arcs=story.plan.arcs, chapters=tuple(planned.values())), text_in(basis, PLAN)
     if plan == story.plan:
         return {}
     if re.search(r"^\s*[^#\s]", text, re.MULTILINE):

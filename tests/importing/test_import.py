@@ -193,3 +193,11 @@ def test_a_byline_names_no_scene(story, saved, opening, named):
     assert scenes(story) == [f"01-01-{named}.md"]
     assert "argo" not in read(story, "plan.yaml").lower()
     assert "argo" not in opening.lower() or "argo" in next(story.rglob("front-matter.md")).read_text().lower()
+
+
+@pytest.mark.parametrize("heading", ["Chapter 1", "Chapter 1: The Sluice"])
+def test_the_plans_arcs_outlast_an_import(story, saved, heading):
+    arcs = [{"name": "Rise", "chapters": [1, 3]}]
+    (story / "plan.yaml").write_text(yaml.safe_dump({"arcs": arcs}))
+    bring(story, saved("mill.md", f"# {heading}\n\nAda ran home.\n"))
+    assert yaml.safe_load(read(story, "plan.yaml"))["arcs"] == arcs
