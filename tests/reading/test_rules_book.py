@@ -346,3 +346,13 @@ def test_a_word_that_only_stands_near_a_name_or_a_verb_is_nobody():
 
 def test_a_short_story_has_those_who_only_act():
     assert entries("Dr. Sato waved. Kit ran up the street. Kit grabbed the box.") == [["Dr. Sato"], ["Kit"]]
+
+
+@pytest.mark.parametrize(
+    "prose", ["Margaret Thorne sat down. They called on Maggie at noon.", '"Go," said Mrs. Thorne. Ada Thorne nodded.']
+)
+def test_someone_may_also_go_by_a_bare_title(prose):
+    names = {"margaret": "Margaret Thorne", "ada": "Ada Thorne"}
+    known = [Entity(id=key, kind="character", name=name, aliases=("Captain",)) for key, name in names.items()]
+    (sheet,) = read(prose, known=known)
+    assert {fact.who for fact in sheet.facts} & names.keys()

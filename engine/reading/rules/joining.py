@@ -163,7 +163,7 @@ class _Company:
             for person in fitting
             if _nearness(form, person) >= 0.5 * len(form.seen)
             and not all(other.has("noble") for other in person.forms)
-            and min(form.signs["speaks"], sum(o.signs["speaks"] for o in person.forms if o.words[0] != word)) < 3
+            and min(form.signs["speaks"], sum(o.signs["speaks"] for o in person.forms if o.first != word)) < 3
         ]
         if len(exact) == 1 and _is_namesake(form, exact[0]) and self.surnamed.isdisjoint(exact[0].surnames):
             self.add(self.enter(), form, as_given=True)
@@ -253,7 +253,7 @@ def _title_fits(form: Form, person: Person, family: Sequence[Person]) -> bool:
     if form.has("wifes"):
         if any(other.signs["married"] and other.words[-1] == form.words[0] for other in person.forms):
             return True
-        if person.sex == "his" or any(other.words[0] in naming()["men"] for other in person.forms):
+        if person.sex == "his" or any(other.first in naming()["men"] for other in person.forms):
             return False
         women = [other for other in family if other.sex != "his"]
         only_wife = len(women) == 1 < len(family) and not person.has("maidens") and not person.has("noble")

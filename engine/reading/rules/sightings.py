@@ -51,8 +51,12 @@ class Form:
         for sex in ("hers", "his"):
             if lists[sex].intersection(self.titles):
                 return sex
-        first = self.words[0] if self.words else ""
-        return "his" if first in lists["men"] else "hers" if first in lists["women"] else None
+        return "his" if self.first in lists["men"] else "hers" if self.first in lists["women"] else None
+
+    @property
+    def first(self) -> str:
+        """Empty for a bare title, such as `Captain`."""
+        return self.words[0] if self.words else ""
 
     def has(self, kind: str) -> bool:
         return not naming()[kind].isdisjoint(self.titles)
