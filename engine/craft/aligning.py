@@ -11,10 +11,9 @@ from itertools import groupby
 
 from rapidfuzz.distance import OSA, Indel
 
-from storygraph.engine.craft.text import parse
-from storygraph.engine.length import UNSPACED
+from storygraph.engine.craft.text import WORD, parse
 
-_TOKEN = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+(?:'[^\\W_]+)*|\\.{{2,}}|\\S")
+_TOKEN = re.compile(rf"{WORD.pattern}|\.{{2,}}|\S")
 _QUOTES = str.maketrans("’‘“”", "''\"\"")
 _CLITIC = re.compile(r"\w'\w")
 # One syllable apart, and yet the author's choice.

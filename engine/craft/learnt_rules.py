@@ -12,6 +12,7 @@ from storygraph.engine.craft.shifts import Shift
 _OPENING = "<!-- storygraph: rules learnt from your edits. Reword or delete any, and it stays so. -->"
 _OPENS = re.compile(r"<!-- storygraph: rules learnt\b")
 _CLOSES = re.compile(r"<!-- storygraph: end of the learnt rules\b(?:\. Given once: ([^\r\n]*?))? ?-->")
+_COMMENT_DASHES = re.compile(r"(?<=<!)--+|--+(?=>)")
 _CONTEXT = 30  # characters on each side of what differs
 _LONGEST_EXAMPLE = 150
 _MOST_NAMED = 4
@@ -70,4 +71,4 @@ def _excerpt(text: str, same_start: int, same_end: int) -> str:
     end = space if (space := text.find(" ", end, end + _CONTEXT)) > 0 else min(end + _CONTEXT, len(text))
     shown = "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
     # Prose that opened a comment would hide the rest of the poetics.
-    return f"“{shown.replace('<!--', '<!-').replace('-->', '->')}”" if text else ""
+    return f"“{_COMMENT_DASHES.sub('-', shown)}”" if text else ""

@@ -109,7 +109,7 @@ def _words(
         words = [word.lower() for word in (*run.gone, *run.come)]
         is_named = any(word.istitle() and not pair.before.lstrip('"').startswith(word) for word in run.gone)
         is_named |= any(word[:cut] in names for word in words for cut in _name_lengths(word))
-        if is_named or claimed & set(words) or any(map(str.isdigit, gone + come)) or set(gone + come) & set('<>:."'):
+        if is_named or claimed & set(words) or any(map(str.isdigit, gone + come)) or set(gone + come) & set('<>:;."'):
             continue
         is_inflected = bool(gone and come) and stem_of(gone) == stem_of(come)
         if len(gone) < 2 or is_inflected or {word.lower() for word in run.gone} <= habits.plain_words:

@@ -2,7 +2,9 @@
 
 import pytest
 
-from storygraph.engine.craft.shifts import shifts_between
+from storygraph.engine.craft.habits import habits_of
+from storygraph.engine.craft.learnt_rules import example
+from storygraph.engine.craft.shifts import Shift, shifts_between
 
 pytestmark = pytest.mark.no_graph
 
@@ -128,3 +130,18 @@ def test_an_edit_that_goes_both_ways_shows_no_leaning():
 def test_a_scene_that_is_replaced_teaches_nothing(after):
     assert shifts_between(FRAMES["en"].format("She slowly sat."), after) == []
     assert shifts_between(after, FRAMES["en"].format("She slowly sat.")) == []
+
+
+def test_a_word_keeps_its_vowel_signs():
+    before = "चक्की नदी के पास थी। उसने मेज़ पर पुस्तक रखी और बाहर चली गई। कुत्ता भौंका।"
+    shifts = shifts_between(before, before.replace("पुस्तक", "पत्रिका"), "hi")
+    assert [shift.key for shift in shifts] == ["word:पुस्तक>पत्रिका"]
+
+
+def test_a_swap_across_a_semicolon_makes_no_key_that_the_poetics_would_read_as_two():
+    assert not [key for key in keys("She lit the lamp; smoke rose.", "She lit the fire rose.") if "; " in key]
+
+
+def test_an_example_opens_no_comment():
+    shift = Shift(key="adverbs:less", before="She <!--- slowly left.", after="She <!--- left.")
+    assert "<!--" not in example(shift, habits_of("en"))
