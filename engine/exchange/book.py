@@ -88,7 +88,7 @@ class Fact:
     cite: str
     quote: str
     term: str  # a trait's key, a relation or a thread's status
-    plain_term: str  # not escaped, for the diagram
+    plain_term: str  # not escaped
     value: str
     source: str  # who told the secret, or made the claim
     told: int

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from storygraph.engine.exchange.book import Book, Entity, Fact, grouped
 from storygraph.engine.exchange.sequence import Sequence, is_before
+from storygraph.engine.graph.traits import trait_key
 
 
 @dataclass(frozen=True)
@@ -96,13 +97,13 @@ def _relations(facts: list[Fact]) -> list[Relation]:
 
 def _traits(facts: list[Fact]) -> list[Trait]:
     traits = []
-    for told in grouped(facts, lambda fact: fact.term.casefold()).values():
+    for key, told in grouped(facts, lambda fact: trait_key(fact.plain_term)).items():
         values: dict[str, Fact] = {}
         former: list[Fact] = []
         for fact in told:
             value = fact.value.casefold()
             # Without a change, two values that disagree are both shown: the checker says which is the slip.
-            if value not in values and not fact.many and (fact.change or fact.term.casefold() == "age"):
+            if value not in values and not fact.many and (fact.change or key == "age"):
                 former += values.values()
                 values = {}
             values.setdefault(value, fact)

@@ -192,3 +192,18 @@ def test_the_reader_is_behind_the_cast_and_then_ahead(read):
 def test_an_unread_scene_is_owned_up_to(tmp_path, read):
     put(tmp_path, "manuscript/02-01-unread.md", "Nobody has read this.")
     assert all("know nothing of what happens in [2.1]" in page[""] for page in read(scene("one")).values())
+
+
+def test_a_trait_changes_under_any_spelling_of_its_key(read):
+    pages = read(
+        scene("one", fact("trait ada", key="hair color", value="black")),
+        scene("two", fact("trait ada", key="hair colour", value="white", change=True)),
+    )
+    assert "Hair color: white ([1.2]); formerly black ([1.1])." in pages["graph"]["Characters"]
+
+
+def test_a_route_that_a_scene_gives_is_not_laid_to_the_bible(read):
+    pages = read(scene("one", routes=[{"between": ["mill", "weir"], "hours": 2}]))
+    times = pages["time-constants"]["Travel times"]
+    assert "| the mill | the weir | 2 hours |" in times
+    assert "From [the bible] and the scenes." in times
