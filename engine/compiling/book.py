@@ -74,9 +74,9 @@ def book_of(folder: Path, story: Story) -> Book:
         raise BadInput("There is nothing to compile: no scene has any prose. Write one, or import a manuscript.")
     front, back, remarks = matter_of(folder, by_line)
     if empty := [scene.file for key, scene in story.scenes.items() if key not in told]:
-        remarks.append(f"Empty, and so left out: {_some(empty)}.")
+        remarks.append(f"Empty, and so left out: {first_few(empty, 3)}.")
     if noted := [story.scenes[key].file for key, (_, comments) in proses.items() if comments]:
-        remarks.append(f"The <!-- comments --> are left out of {_some(noted)}.")
+        remarks.append(f"The <!-- comments --> are left out of {first_few(noted, 3)}.")
     sections = (
         *_matter("front", front, customs),
         *_body(folder, story, told, customs),
@@ -85,10 +85,6 @@ def book_of(folder: Path, story: Story) -> Book:
     length = sum(length_of(proses[key][0], settings.language) for key in told)
     title, author = one_line(settings.title) or "Untitled", one_line(settings.author or "")
     return Book(title, author, customs, sections, len(told), length, settings.finished, tuple(remarks))
-
-
-def _some(names: list[str]) -> str:
-    return first_few(names, 3)
 
 
 def _section(

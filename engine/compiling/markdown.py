@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from storygraph.engine.compiling.book import Book, Section
 from storygraph.engine.compiling.prose import Paragraph
-from storygraph.engine.importing.blocks import Run
+from storygraph.engine.importing.blocks import Run, emphasised
 
 # Only what Markdown would act on, since a serial's author pastes this text as it is.
 _INLINE = re.compile(r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<=\])[(\[:]|(?<=~)~")
@@ -21,7 +21,7 @@ def as_markdown(book: Book) -> bytes:
 def _blocks(book: Book) -> Iterator[str]:
     customs = book.customs
     yield f'---\nlang: "{customs.tag}"\ndir: {customs.language.direction}\n---'
-    yield f"# {_title(book.title)}"
+    yield f"# {_unclosed(_escaped(book.title))}"
     if book.author:
         yield _set([Run(book.author)])
     unheaded = [section for section in book.sections[:1] if not section.name]
@@ -43,10 +43,6 @@ def _blocks(book: Book) -> Iterator[str]:
 def _heading(section: Section, book: Book) -> str:
     words = book.customs.joint.join(filter(None, (_escaped(section.label), _styled(section.title))))
     return f"{'#' if section.role == 'part' else '##'} {_unclosed(words)}"
-
-
-def _title(text: str) -> str:
-    return _unclosed(_escaped(text))
 
 
 def _unclosed(heading: str) -> str:
@@ -72,11 +68,7 @@ def _set(runs: Iterable[Run]) -> str:
 
 
 def _styled(runs: Iterable[Run]) -> str:
-    pieces = []
-    for run in runs:
-        mark, text = "*" * (run.italic + 2 * run.bold), _INLINE.sub(r"\\\g<0>", run.text)
-        # Emphasis cannot begin or end with a space.
-        pieces.append(re.sub(r"\S(?:[^\n]*\S)?", rf"{mark}\g<0>{mark}", text) if mark else text)
+    pieces = (emphasised(_INLINE.sub(r"\\\g<0>", run.text), run.italic, run.bold) for run in runs)
     return _TAG.sub("&lt;", "".join(pieces))
 
 

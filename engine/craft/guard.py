@@ -54,9 +54,8 @@ def context_of(prose: str, story: Story, poetics: str, scene: str | None = None,
         if index != at and size < _NEARBY:
             nearby.append(story.scenes[keys[index]].prose)
             size += len(nearby[-1])
-    earlier = [telling_of(story.scenes[key].prose, language) for key in keys[max(at - _EARLIER_SCENES, 0) : at]]
     habits = overused_in(nearby, language, _names(story))
-    return Context(story.settings, stance_of(poetics, language), habits, earlier, target)
+    return Context(story.settings, stance_of(poetics, language), habits, _earlier(story, at), target)
 
 
 def guard_book(story: Story, poetics: str = "", only: Iterable[str] | None = None) -> dict[str, list[Slip]]:
@@ -64,13 +63,12 @@ def guard_book(story: Story, poetics: str = "", only: Iterable[str] | None = Non
     language, wanted = story.settings.language, set(story.scenes if only is None else only)
     habits = overused_in((scene.prose for scene in story.scenes.values()), language, _names(story))
     targets = {scene.id: scene.words for scene in story.plan.scenes}
-    scenes, stance, found = list(story.scenes.values()), stance_of(poetics, language), {}
-    for at, scene in enumerate(scenes):
-        if scene.id in wanted:
-            earlier = [telling_of(one.prose, language) for one in scenes[max(at - _EARLIER_SCENES, 0) : at]]
-            context = Context(story.settings, stance, habits, earlier, targets.get(scene.id))
-            found[scene.id] = slips_in(scene.prose, context)
-    return found
+    stance = stance_of(poetics, language)
+    return {
+        key: slips_in(scene.prose, Context(story.settings, stance, habits, _earlier(story, at), targets.get(key)))
+        for at, (key, scene) in enumerate(story.scenes.items())
+        if key in wanted
+    }
 
 
 def slips_in(prose: str, context: Context) -> list[Slip]:
@@ -95,6 +93,11 @@ def slips_in(prose: str, context: Context) -> list[Slip]:
     worn = {slip.start for slip in slips}
     slips += (slip for slip in overuse_slips(text, habits) if slip.start not in worn)
     return sorted((slip for slip in slips if slip.rule not in own.off), key=lambda slip: (slip.start, slip.rule))
+
+
+def _earlier(story: Story, at: int) -> list[Telling]:
+    scenes = list(story.scenes.values())[max(at - _EARLIER_SCENES, 0) : at]
+    return [telling_of(scene.prose, story.settings.language) for scene in scenes]
 
 
 def _is_excused(phrase: str, allowed: Iterable[str]) -> bool:

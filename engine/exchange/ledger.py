@@ -6,19 +6,11 @@ from dataclasses import dataclass, field
 from storygraph.engine.exchange.book import Book, Entity, Fact, Scene, grouped
 from storygraph.engine.exchange.promises import settles
 
-_CHANGES: tuple[str, ...] = (
-    "moves",
-    "dies",
-    "revives",
-    "gets",
-    "loses",
-    "destroyed",
-    "restored",
-    "relates",
-    "learns",
-    "forgets",
-)
-_CHANGES += ("meets", "put", "found", "scheduled", "cancelled")
+_CHANGES = (
+    "moves", "dies", "revives", "gets", "loses", "destroyed", "restored", "relates", "learns", "forgets", "meets",
+    "put", "found", "scheduled", "cancelled",
+)  # fmt: skip
+_OF_THE_WORLD = (*_CHANGES, "happens", "trait", "causes", "precedes")
 _STEPS = {"introduced": "opens", "developed": "advances", "resolved": "resolves", "abandoned": "abandons"}
 
 
@@ -80,7 +72,7 @@ def _part(entry: Entry, fact: Fact, repeated: bool) -> list[Fact] | None:
         return entry.threads
     if fact.verb == "revealed":
         return None if repeated else entry.revealed
-    if fact.verb not in (*_CHANGES, "happens", "trait", "causes", "precedes"):
+    if fact.verb not in _OF_THE_WORLD:
         return None
     if fact.backstory:
         return entry.retold if repeated else entry.backstory
@@ -99,7 +91,7 @@ def answers(book: Book) -> defaultdict[Fact, list[Fact]]:
         # A claim's edge keeps only its sentence, in which a trait's value follows the colon.
         return fact.subject, fact.record.rpartition(": ")[0] if fact.verb == "trait" else fact.record
 
-    real = grouped(book.of(*_CHANGES, "happens", "trait", "causes", "precedes"), topic)
+    real = grouped(book.of(*_OF_THE_WORLD), topic)
     found: defaultdict[Fact, list[Fact]] = defaultdict(list)
     for claim in book.unreal:
         found[claim] = list({fact.record: fact for fact in reversed(real[topic(claim)])}.values())[::-1]

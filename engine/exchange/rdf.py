@@ -1,7 +1,6 @@
 """The graph as RDF. An edge is one plain triple, and one that has properties is also a statement that holds them."""
 
 import json
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
@@ -15,6 +14,7 @@ from rdflib.plugins.serializers.jsonld import from_rdf
 from storygraph.engine.errors import BadInput
 from storygraph.engine.exchange.book import MODE_OF_EDGE
 from storygraph.engine.exchange.contents import Contents, Edge, Node, is_span, labels
+from storygraph.engine.exchange.sequence import bits_among
 from storygraph.engine.exchange.vocabulary import SG, WIDER_CLASSES, Addresses, Triple, definitions, term
 from storygraph.schema.graph import EDGES, FactEdge
 from storygraph.schema.when import days_of
@@ -130,8 +130,7 @@ def _next_in_time(scenes: list[Node]) -> Iterator[tuple[Node, Node]]:
     numbered = sorted(scenes, key=lambda scene: scene.properties["at"])
     starts = [scene.properties["at"] for scene in numbered]
     # A set of scenes is the bits of an integer.
-    cuts = [[1 << bisect_left(starts, bound) for bound in scene.properties["earlier"]] for scene in numbered]
-    before = [sum(bounds[1::2]) - sum(bounds[::2]) for bounds in cuts]
+    before = [bits_among(starts, scene.properties["earlier"]) for scene in numbered]
     for scene, unexplained in zip(numbered, before, strict=True):
         nearest, implied = [], 0
         while unexplained:

@@ -14,6 +14,12 @@ def is_before(one: Fact | Scene | Entity, other: Fact | Scene | Entity) -> bool:
     return is_among(one.at, other.earlier)
 
 
+def bits_among(starts: list[int], earlier: list[int]) -> int:
+    """A bit for each of the sorted moments `starts`, set if it lies in a span of `earlier`."""
+    cuts = [1 << bisect_left(starts, bound) for bound in earlier]
+    return sum(cuts[1::2]) - sum(cuts[::2])
+
+
 class Sequence:
     """Where order is unknown, present scenes go as told, a flashback as early as it can and a flash-forward last."""
 
@@ -22,7 +28,7 @@ class Sequence:
         self._numbered = sorted(book.scenes, key=lambda scene: scene.at)
         self._starts = [scene.at for scene in self._numbered]
         self._bit = {scene: 1 << place for place, scene in enumerate(self._numbered)}
-        self._before = {scene: self._among(scene.earlier) for scene in book.scenes}
+        self._before = {scene: bits_among(self._starts, scene.earlier) for scene in book.scenes}
 
         line = self._present_line([scene for scene in book.scenes if scene.tense == "present"])
         self.now = line[-1] if line else None
@@ -61,7 +67,7 @@ class Sequence:
     def last_before(self, events: Iterable[Entity]) -> dict[Entity, Scene]:
         """For each event, the last scene in this order that is certainly earlier. One with none is left out."""
         passed = self._running(self.scenes)
-        counts = {event: _needed(self._among(event.earlier), passed) for event in events}
+        counts = {event: _needed(bits_among(self._starts, event.earlier), passed) for event in events}
         return {event: self.scenes[count - 1] for event, count in counts.items() if count}
 
     def _position(self, fact: Fact) -> float:
@@ -103,10 +109,6 @@ class Sequence:
     def _depth(self, scene: Scene) -> tuple[int, int]:
         """A scene has more predecessors than any of its predecessors has, so this sorts it after them."""
         return self._before[scene].bit_count(), scene.index
-
-    def _among(self, earlier: list[int]) -> int:
-        cuts = [1 << bisect_left(self._starts, bound) for bound in earlier]
-        return sum(cuts[1::2]) - sum(cuts[::2])
 
     def _running(self, scenes: list[Scene]) -> list[int]:
         return list(accumulate((self._bit[scene] for scene in scenes), or_, initial=0))

@@ -51,14 +51,16 @@ def unstyled(text: str) -> str:
     return " ".join(re.sub(r"(?<!\\)\*+|(?<![^\W_])_+|_+(?![^\W_])", "", text).replace("\\", "").split())
 
 
+def emphasised(text: str, italic: bool, bold: bool) -> str:
+    """Emphasis cannot begin or end with a space, nor cross from one line of verse to the next."""
+    mark = "*" * (italic + 2 * bold)
+    return re.sub(r"\S(?:[^\n]*\S)?", rf"{mark}\g<0>{mark}", text) if mark else text
+
+
 def markdown(runs: Iterable[Run]) -> str:
     """A line end in a run is a line break."""
     pieces = []
     for (italic, bold), alike in groupby(runs, lambda run: (run.italic, run.bold)):
-        text = "".join(run.text for run in alike).replace("*", "\\*")
-        if mark := "*" * (italic + 2 * bold):
-            # Emphasis cannot begin or end with a space, nor cross from one line of verse to the next.
-            text = re.sub(r"\S(?:[^\n]*\S)?", rf"{mark}\g<0>{mark}", text)
-        pieces.append(text)
+        pieces.append(emphasised("".join(run.text for run in alike).replace("*", "\\*"), italic, bold))
     lines = (re.sub(r"[ \t]+", " ", line).strip() for line in "".join(pieces).split("\n"))
     return "  \n".join(f"\\{line}" if line[0] in "#>" else line for line in lines if line)

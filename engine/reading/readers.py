@@ -65,8 +65,9 @@ def read_scene(
 
 def after_rules(old: SceneFacts, ruled: SceneFacts, prose: str, ids: dict[str, str]) -> SceneFacts:
     """A scene's facts file, which holds `old`, once the rules reader has found `ruled`."""
-    new = _by_rules(old, _welcome(ruled, old), Page(prose))
-    return merged(old, new, old.read.by if old.read else RULES, prose, ids)
+    by = old.read.by if old.read else RULES
+    follow = _over_rules if by == RULES else _over_model
+    return merged(old, follow(old, _welcome(ruled, old), Page(prose)), by, prose, ids)
 
 
 def sure_facts(story: Story, prose: str, dead: set[str]) -> list[Fact]:
@@ -90,18 +91,20 @@ def _welcome(ruled: SceneFacts, old: SceneFacts) -> SceneFacts:
     return ruled.model_copy(update=changes)
 
 
-def _by_rules(old: SceneFacts, ruled: SceneFacts, page: Page) -> SceneFacts:
+def _over_rules(old: SceneFacts, ruled: SceneFacts, page: Page) -> SceneFacts:
+    """It may have taken the whole book to bear out a death, which this scene alone gives as hearsay."""
+    shown = {fact.who for fact in ruled.facts if fact.fact == "dies" and not fact.mode}
+    own = authors_part(old).facts
+    deaths = [fact for fact in old.facts if fact.fact == "dies" and fact.past and not fact.mode]
+    deaths = [fact for fact in deaths if fact not in own and fact.who not in shown and page.find(fact.quote or "")]
+    borne_out = {fact.who for fact in deaths}
+    facts = (fact for fact in ruled.facts if fact.fact not in ("dies", "mentioned") or fact.who not in borne_out)
+    doubts = tuple(doubt for doubt in old.doubts if page.find(doubt.quote))
+    return ruled.model_copy(update={"facts": tuple(woven(facts, deaths, page)), "doubts": doubts})
+
+
+def _over_model(old: SceneFacts, ruled: SceneFacts, page: Page) -> SceneFacts:
     """The rules see less than a model, so what a model read stays for as long as its quote does."""
-    if not old.read or old.read.by == RULES:
-        # It may have taken the whole book to bear out a death, which this scene alone gives as hearsay.
-        shown = {fact.who for fact in ruled.facts if fact.fact == "dies" and not fact.mode}
-        deaths = [fact for fact in old.facts if fact.fact == "dies" and fact.past and not fact.mode]
-        own = authors_part(old).facts
-        deaths = [fact for fact in deaths if fact not in own and fact.who not in shown and page.find(fact.quote or "")]
-        borne_out = {fact.who for fact in deaths}
-        facts = (fact for fact in ruled.facts if fact.fact not in ("dies", "mentioned") or fact.who not in borne_out)
-        doubts = tuple(doubt for doubt in old.doubts if page.find(doubt.quote))
-        return ruled.model_copy(update={"facts": tuple(woven(facts, deaths, page)), "doubts": doubts})
     own = authors_part(old).facts
     kept = [fact for fact in old.facts if fact not in own and page.find(fact.quote or "")]
     told = {(fact.fact, fact.subject) for fact in kept}

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from storygraph.engine.reading.rules.speech import paragraphs
 from storygraph.engine.record.names import Mention
 
 _QUOTED = re.compile(
     r"「[^」]*+|『[^』]*+|„[^“”\"]*+.?|“[^”]*+|«[^«»]*+.?|»[^«»]*+.?|\"[^\"]*+\"?|^[ \t]*+[—―–>][^\n—―–]*+",
     re.MULTILINE,
 )
-_PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![ \t\r]*+\n))*+")
 _OPENS = re.compile(r"(?:\A|[.!?…。！？।؟」』”])[\s*_]*+\Z")
 _SUBJECT_MARK = re.compile(r"[はが]|이?[은는가]\b|이\b|께서| ने(?!\S)")
 _UNMARKED = re.compile(r"[\u3040-\u30ff\uac00-\ud7a3]|的|\s+(?:का|की|के|को|से)(?!\S)|\s+[A-ZÄÖÜ]|\s*[,!?，！？]")
@@ -31,10 +31,10 @@ _CONTEXT = 20  # characters
 def subjects(prose: str, people: Sequence[Mention]) -> Iterator[Mention]:
     """`people` are in order. Nobody counts in a paragraph that speaks of death, dreams or memories."""
     waiting = list(reversed(people))
-    for paragraph in _PARAGRAPH.finditer(prose):
-        text, offset = paragraph[0], paragraph.start()
-        named = []
-        while waiting and waiting[-1].start < paragraph.end():
+    for opening, stop in paragraphs(prose):
+        text, named = prose[opening:stop].lstrip(), []
+        offset = stop - len(text)
+        while waiting and waiting[-1].start < stop:
             named.append(waiting.pop())
         if not named or _ABSENT.search(text):
             continue

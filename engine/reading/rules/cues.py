@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from storygraph.engine.reading.rules.sentences import ASIDE, NAME, SPEECH, Sentence
-from storygraph.engine.reading.rules.words import english
+from storygraph.engine.reading.rules.words import english, has_any
 
 _STOPS = ("", ".", "!", ";", ":", ",", "—", "…", "...")
 _DOUBTFUL_ADVERBS = ("nearly", "hardly", "scarcely", "barely", "normally", "formerly", "likely", "probably", "surely")
@@ -47,9 +47,9 @@ def deaths(sentence: Sentence) -> Iterator[Cue]:
         return
     # To die in one's sleep is no dream.
     waking = [w for at, w in enumerate(words) if w != "sleep" or sentence.word(at - 3) not in _BEFORE_IN_SLEEP]
-    if "?" in words or any(lists[name].within(waking) for name in ("unreal", "records", "not_deaths")):
+    if "?" in words or has_any(waking, "unreal", "records", "not_deaths"):
         return
-    retold = lists["earlier"].within(words) or lists["retold"].within(words) or any(map(_is_year, words))
+    retold = has_any(words, "earlier", "retold") or any(map(_is_year, words))
     for names, verb in _subjects(sentence):
         known = lists["since"].before(words, names[0])
         lead = lists["timings"].before(words, names[0])
@@ -71,14 +71,12 @@ def deaths(sentence: Sentence) -> Iterator[Cue]:
 
 def is_now(sentence: Sentence) -> bool:
     """Whether the sentence tells of the living, in this scene."""
-    lists, words = english(), sentence.words
-    elsewhere = ("unreal", "habits", "earlier", "records", "bodies")
-    return "?" not in words and not any(lists[name].within(words) for name in elsewhere)
+    return "?" not in sentence.words and not has_any(sentence.words, "unreal", "habits", "earlier", "records", "bodies")
 
 
 def looks_back(sentence: Sentence) -> set[str]:
     """Those of whom the sentence says what they had done or used to do."""
-    habit = english()["habits"].within(sentence.words) or english()["earlier"].within(sentence.words)
+    habit = has_any(sentence.words, "habits", "earlier")
     return {who for at, who in sentence.people.items() if habit or sentence.word(at + 1) in ("had", "'d", "would")}
 
 
@@ -120,7 +118,7 @@ def opens_clause(sentence: Sentence, at: int) -> bool:
     if before == "and" and at > 1:
         # Without a verb before it, "and" joins nouns: "the talk between her and Pete died".
         verbs = ("past", "present", "past_tense", "present_tense")
-        return SPEECH in lead or any(word.endswith("ed") for word in lead) or any(lists[v].within(lead) for v in verbs)
+        return SPEECH in lead or any(word.endswith("ed") for word in lead) or has_any(lead, *verbs)
     placed = at == 3 and lists["placings"].at(lead, 0)
     return before in (*_STOPS, SPEECH) or bool(placed or lists["clause_openers"].at(lead, at - 1))
 

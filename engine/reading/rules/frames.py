@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from storygraph.engine.reading.rules.sentences import Sentence
-from storygraph.engine.reading.rules.words import english
+from storygraph.engine.reading.rules.words import english, has_any
 
 Frame = Literal["dream", "memory"]
 
@@ -31,7 +31,7 @@ def framed(sentences: Sequence[Sentence]) -> list[Frame | None]:
                 dream_to = paragraph + _UNENDED_DREAM
         # A paragraph's last sentence leads into the next.
         reach = sentences[min(at + 1, len(sentences) - 1)].paragraph
-        if lists["fancies"].within(words) or lists["longings"].within(words):
+        if has_any(words, "fancies", "longings"):
             dream_to = max(dream_to, reach)
         if lists["memories"].within(words):
             memory_to = reach
@@ -41,10 +41,5 @@ def framed(sentences: Sequence[Sentence]) -> list[Frame | None]:
 
 def told_in_present(sentences: Sequence[Sentence]) -> bool:
     """Whether the narration is clearly in the present tense, so that its past tense is backstory."""
-    lists = english()
-
-    def count(*names: str) -> int:
-        return sum(any(lists[name].within(sentence.words) for name in names) for sentence in sentences)
-
-    present = count("present", "present_tense")
-    return present >= 3 and present >= 2 * count("past", "past_tense")
+    present = sum(has_any(sentence.words, "present", "present_tense") for sentence in sentences)
+    return present >= 3 and present >= 2 * sum(has_any(sentence.words, "past", "past_tense") for sentence in sentences)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from storygraph.engine.reading.rules import cues
 from storygraph.engine.reading.rules.frames import framed
 from storygraph.engine.reading.rules.sentences import Sentence
-from storygraph.engine.reading.rules.words import english
+from storygraph.engine.reading.rules.words import english, has_any
 from storygraph.engine.record.names import Mention
 from storygraph.schema.facts import Fact
 
@@ -23,7 +23,7 @@ def handlings(prose: str, scene: Sequence[Sentence], objects: Sequence[Mention])
             continue
         sentence = scene[at]
         first, after = sentence.place_of(thing.start), sentence.place_of(thing.end)
-        doubtful = any(english()[name].within(sentence.words) for name in ("unreal", "habits", "earlier", "records"))
+        doubtful = has_any(sentence.words, "unreal", "habits", "earlier", "records")
         # An object that is named in a speech has no words of its own.
         if doubtful or first == after:
             continue

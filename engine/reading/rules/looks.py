@@ -7,7 +7,7 @@ from storygraph.engine.graph.traits import value_words
 from storygraph.engine.reading.rules import cues
 from storygraph.engine.reading.rules.pronouns import SEX_OF, Sexes, meant
 from storygraph.engine.reading.rules.sentences import NAME, Sentence
-from storygraph.engine.reading.rules.words import colours, english
+from storygraph.engine.reading.rules.words import colours, english, has_any
 
 _PARTS = {"eyes": "eye", "eyed": "eye", "hair": "hair", "haired": "hair", "curls": "hair", "braid": "hair"}
 _STOPS = ("", ".", ",", ";", ":", "!", "—", "and")
@@ -27,7 +27,7 @@ def looks(scene: Sequence[Sentence], at: int, sexes: Sexes) -> Iterator[Look]:
     words = sentence.words
     if _PARTS.keys().isdisjoint(words) or "?" in words:
         return
-    if any(lists[name].within(words) for name in ("unreal", "earlier", "records", "not_looks")):
+    if has_any(words, "unreal", "earlier", "records", "not_looks"):
         return
     for noun, part in ((noun, _PARTS[word]) for noun, word in enumerate(words) if word in _PARTS):
         first = noun
@@ -125,6 +125,6 @@ def _described(scene: Sequence[Sentence], at: int, stop: int, sexes: Sexes) -> s
     is_described = sentence.word(1) in ("was", "is", ",") and english()[sort].before(words, stop)
     if not is_described or stop > _LONGEST_LIST + 2:
         return None
-    if NAME in words[1:stop] or any(english()[name].within(words[3:stop]) for name in ("determiners", "hedges")):
+    if NAME in words[1:stop] or has_any(words[3:stop], "determiners", "hedges"):
         return None
     return meant(scene, at, 0, sexes, 1) if words[0] in ("he", "she") else sentence.people.get(0)

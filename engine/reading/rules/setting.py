@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from storygraph.engine.reading.rules import cues
 from storygraph.engine.reading.rules.sentences import SPEECH, Sentence
-from storygraph.engine.reading.rules.words import english
+from storygraph.engine.reading.rules.words import english, has_any
 from storygraph.engine.record.names import Mention
 from storygraph.schema.when import days_of
 
@@ -87,8 +87,6 @@ def _sets_scene(prose: str, sentence: Sentence, place: Mention) -> bool:
     if at == 0 and sentence.paragraph == 0 and sentence.word(after) in ("", ","):
         return after == len(words) or bool(_DATELINE.match(_DRESSING.sub("", prose[: sentence.spans[-1][1]]).strip()))
     at -= sentence.word(at - 1) == "the"
-    if not lists["stayings"].before(words, at) or lists["backstories"].within(words):
+    if not lists["stayings"].before(words, at) or has_any(words, "backstories", "unreal", "habits", "hedges"):
         return False
-    return any(cues.is_plain_subject(sentence, name) for name in sentence.people if name < at) and not any(
-        lists[name].within(words) for name in ("unreal", "habits", "hedges")
-    )
+    return any(cues.is_plain_subject(sentence, name) for name in sentence.people if name < at)

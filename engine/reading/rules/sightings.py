@@ -24,6 +24,7 @@ _BOUND = re.compile(
 _TAGS_ROLE = re.compile(r"[\"”’']\s(?:said|says|[a-z]+ed)\sthe\s+\Z")
 _PRONOUN = re.compile(r"[^.!?\"“”A-Z]{0,70}?\b(?:(he|his|himself)|(she|her|herself))\b")
 _CLOSING = tuple("\"”’'")
+_NAME_THE_HEARER = ("told", "called", "tells", "calls")
 _LONGEST_NAME = 6
 
 
@@ -197,12 +198,7 @@ def _note(form: Form, prose: str, start: int, end: int, before: str) -> None:
     owns, following = (after[1], after[2] or "") if after else (None, "")
     speech = english()["tags"]
     if not owns:
-        if (speech.at((word,), 0) or (word.endswith("ed") and word.islower())) and word not in (
-            "told",
-            "called",
-            "tells",
-            "calls",
-        ):
+        if (speech.at((word,), 0) or (word.endswith("ed") and word.islower())) and word not in _NAME_THE_HEARER:
             signs["speaks"] += _before(prose, prose.rfind(before, 0, start)) in _CLOSING
         elif before in _CLOSING and speech.at((following,), 0):
             signs["speaks"] += 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from storygraph.engine.reading.rules import cues
 from storygraph.engine.reading.rules.pronouns import Sexes, meant
 from storygraph.engine.reading.rules.sentences import Sentence
-from storygraph.engine.reading.rules.words import english
+from storygraph.engine.reading.rules.words import english, has_any
 
 _BREAKS = (";", "—", ":")
 _STOPS = ("", ".", "!", ",", ";", ":", "—")
@@ -51,7 +51,7 @@ def _is_foreboding(sentence: Sentence, first: int, last: int) -> bool:
     # Beyond the nearest commas, only a condition or a future reaches it.
     near = max((at for at in range(start, first) if words[at] == ","), default=start)
     clause = words[near : next((at for at in range(last, min(stop, len(words))) if words[at] == ","), stop)]
-    distant = lists["unreal"].within(words[start:stop]) or lists["conditions"].within(words[start:stop])
+    distant = has_any(words[start:stop], "unreal", "conditions")
     return "?" in words or distant or lists["forebodings"].within(clause)
 
 
@@ -68,7 +68,7 @@ def by_pronoun(scene: Sequence[Sentence], at: int, sexes: Sexes) -> cues.Cue | N
     words = sentence.words
     if not at or not lists["plain_ends"].within(words) or "?" in words:
         return None
-    if any(lists[name].within(words) for name in ("unreal", "not_deaths", "records")):
+    if has_any(words, "unreal", "not_deaths", "records"):
         return None
     for place in (place for place, word in enumerate(words) if word in ("he", "she")):
         length = lists["plain_ends"].at(words, place + 1)

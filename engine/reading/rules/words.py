@@ -59,6 +59,11 @@ def english() -> dict[str, Phrases]:
     return {name: Phrases(entries) for name, entries in lists.items()}
 
 
+def has_any(words: Sequence[str], *names: str) -> bool:
+    """Whether the words hold a phrase from one of these lists of `english`."""
+    return any(english()[name].within(words) for name in names)
+
+
 @cache
 def naming() -> dict[str, frozenset[str]]:
     """Each list by its name. `titles` is all of them, and `men` and `women` are given names with their short forms."""
