@@ -1,6 +1,8 @@
 // trait-conflict
 // A trait disagrees with one told earlier, and no change can lie between. Two values agree when one's words include the
-// other's. It is an error for eye colour, hair colour, handedness, species, birthplace and whatever the bible gives.
+// other's. In English, so do two wordings of one colour, scar or birthmark, unless they differ in hue, shade, side,
+// number or part of the body. A conflict is an error for eye colour, hair colour, handedness, species, birthplace and
+// whatever the bible gives.
 // error fixed: {who}'s {trait} is “{value}” here, but “{other}” in {1}.
 // warning loose: {who}'s {trait} is “{value}” here, but “{other}” in {1}.
 // remedy: Correct a passage. Or give the fact `change: true` if the story changes it, or `many: true` if both hold.
@@ -58,6 +60,17 @@ RETURN CASE WHEN in_bible > 0 OR key IN ['eye color', 'hair color', 'handedness'
     - {id: one, facts: [{fact: trait, who: ada, key: eye colour, value: grey}]}
     - {id: two, facts: [{fact: trait, who: ada, key: eye colour, value: Steel-gray}]}
   reports: []
+- story: Her auburn hair is later dark red.
+  scenes:
+    - {id: one, facts: [{fact: trait, who: ada, key: hair colour, value: auburn}]}
+    - {id: two, facts: [{fact: trait, who: ada, key: hair colour, value: dark red}]}
+  reports: []
+- story: A scar is described twice in different words, and then moves to the other cheek.
+  scenes:
+    - {id: one, facts: [{fact: trait, who: ada, key: scar, value: a thin line across her left cheek}]}
+    - {id: two, facts: [{fact: trait, who: ada, key: scar, value: an old knife cut on the cheekbone}]}
+    - {id: three, facts: [{fact: trait, who: ada, key: scar, value: a thin line on her right cheek}]}
+  reports: [three]
 - story: A jeweller of Orléans is a jeweler of Orleans.
   bible: [{fact: trait, who: ada, key: trade, value: colourful jeweller of Orléans}]
   scenes: [{id: one, facts: [{fact: trait, who: ada, key: trade, value: colorful jeweler of Orleans}]}]

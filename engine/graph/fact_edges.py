@@ -7,7 +7,7 @@ from storygraph.engine.graph.moments import SCENE_SPAN, within_scene
 from storygraph.engine.graph.nodes import Address, Edge, source
 from storygraph.engine.graph.passages import Passage
 from storygraph.engine.graph.reckoning import figures
-from storygraph.engine.graph.traits import trait_key, value_words
+from storygraph.engine.graph.traits import compared_words, trait_key, value_words
 from storygraph.engine.record.story import Origin
 from storygraph.schema.facts import ACTORS, Verb
 
@@ -93,7 +93,7 @@ def fact_edges(passage: Passage, when: SceneTime, roll: Roll) -> Iterator[Edge]:
     end = roll.addresses[other] if (other := fact.other) else source(scene)
     own = {name: getattr(fact, field) for name, field in fields.items()}
     if fact.key and fact.value:
-        own |= {"trait_key": trait_key(fact.key), "value_words": value_words(fact.value)}
+        own |= {"trait_key": trait_key(fact.key), "value_words": compared_words(fact.key, fact.value)}
     if fact.key or fact.when:
         own |= figures(fact, roll.language)
     if fact.as_:

@@ -33,6 +33,30 @@ _SAME_KEY = {
     "place of birth": "birthplace",
     "dominant hand": "handedness",
 }
+_FILLERS = frozenset("of on in at across along upon with and his her their its s is was very quite rather".split())  # noqa: SIM905
+# Each plain word, with those that may mean it. The macro `agree` knows only the plain ones.
+_PLAIN = {
+    "black": "raven jet ebony",
+    "blond": "golden fair flaxen yellow sandy",
+    "blue": "bluish sapphire azure violet",
+    "brown": "brownish brunet chestnut auburn mousy sandy hazel amber",
+    "green": "greenish emerald jade hazel",
+    "grey": "greyish silver silvery slate",
+    "red": "reddish auburn ginger copper chestnut sandy crimson scarlet",
+    "white": "silver silvery",
+    "light": "pale",
+    "dark": "deep",
+    "arm": "forearm elbow wrist",
+    "cheek": "cheekbone jaw face",
+    "chin": "jaw face",
+    "forehead": "brow eyebrow temple face",
+    "hand": "handed palm thumb finger knuckle wrist",
+    "leg": "thigh knee shin calf ankle",
+    "lip": "mouth face",
+    "neck": "throat",
+}
+# By a key's last word, what its values describe, whether or not they say so.
+_DESCRIBES = {"color": "color", "eye": "color", "hair": "color", "scar": "scar", "birthmark": "birthmark"}
 
 
 @lru_cache(maxsize=65_536)
@@ -54,3 +78,17 @@ def trait_key(key: str) -> str:
 def value_words(value: str) -> list[str]:
     words = set(_words(value))
     return sorted(words - {"a", "an", "the"} or words)
+
+
+def compared_words(key: str, value: str) -> list[str]:
+    """A value's words without their grammar, and with the plainer words that they may mean."""
+    given = value_words(value)
+    words = {_singular(word) for word in given if word not in _FILLERS} or set(given)
+    words |= {plain for plain, fancier in _PLAIN.items() if not words.isdisjoint(fancier.split())}
+    if described := _DESCRIBES.get(_singular(trait_key(key).rpartition(" ")[2])):
+        words.add(described)
+    return sorted(words)
+
+
+def _singular(word: str) -> str:
+    return word.removesuffix("s") if len(word) > 3 and not word.endswith("ss") else word
