@@ -160,4 +160,5 @@ def _program() -> str:
         if file.name.endswith(".py")
     }
     sources |= {file.name: file.read_bytes() for file in (package_files("storygraph.cypher") / "projection").iterdir()}
+    sources["length.py"] = (package_files("storygraph.engine") / "length.py").read_bytes()
     return _fingerprint(sources)

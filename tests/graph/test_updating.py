@@ -221,6 +221,18 @@ def test_a_copied_cache_brings_nothing_of_its_story(tmp_path):
 
 
 @pytest.mark.embedded
+@pytest.mark.no_graph
+def test_a_cache_is_another_programs_if_words_are_counted_otherwise(tmp_path, monkeypatch):
+    from storygraph.engine.graph import story_graph
+
+    ours, installed = story_graph._program(), story_graph.package_files
+    (tmp_path / "length.py").write_text("UNSPACED = ''")
+    monkeypatch.setattr(
+        story_graph, "package_files", lambda part: tmp_path if part == "storygraph.engine" else installed(part)
+    )
+    assert story_graph._program.__wrapped__() != ours
+
+
 def test_neomodel_is_loaded_only_to_build_a_graph_from_nothing(tmp_path):
     open_graph(haunted(tmp_path))
     put(tmp_path, "facts/b.yaml", "")
