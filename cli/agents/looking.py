@@ -46,9 +46,11 @@ class Looking:
         """The contradictions in the manuscript, errors first. Each has a `message`, a `remedy` and its `evidence`: the
         offending passage, then what it contradicts, with file, line and quote. `unchecked` is what it could not see."""
         graph = open_graph(self.folder)
-        findings = plan_findings(graph, planned_slots(graph.story)) if plan else ConstraintChecker(graph).findings()
+        slots = planned_slots(graph.story) if plan else []
+        findings = plan_findings(graph, slots) if plan else ConstraintChecker(graph).findings()
         if scene:
-            key = scene if plan else find_scene(graph.story, scene)
+            planned = (slot.scene.id for slot in slots if scene in (slot.scene.id, slot.place))
+            key = next(planned, None) or find_scene(graph.story, scene)
             findings = [finding for finding in findings if any(item.scene == key for item in finding.evidence)]
         findings.sort(key=lambda finding: finding.severity != "error")
         return paged("findings", findings, offset, errors=len(errors_in(findings)), **_unchecked(graph))

@@ -196,6 +196,12 @@ def test_a_panic_in_a_library_is_a_tool_error(agent, monkeypatch):
     assert "failed with Panic" in agent.error("status")
 
 
+def test_a_planned_scene_is_checked_by_its_id_or_its_numbers(tmp_path):
+    agent = Agent(mid_book(tmp_path, planned=[{"id": "supper", "cast": ["cole"]}]))
+    assert [agent.json("check", plan=True, scene=scene)["errors"] for scene in ("supper", "2.1", "1.2")] == [1, 1, 0]
+    assert "suppr" in agent.error("check", plan=True, scene="suppr")
+
+
 def test_look_ups_answer_as_of_a_scene(agent, story):
     assert agent.json("status")["planned"] == ["supper"]
     assert agent.json("check") == {"total": 0, "next_offset": None, "errors": 0, "findings": []}
