@@ -1,4 +1,4 @@
-"""For each limit that the manual states, a story or a manuscript of a given size. The figures are the manual's."""
+"""For each limit on a story's files or on a manuscript, one of a given size."""
 
 import random
 import sys
@@ -14,23 +14,7 @@ from stories import put
 
 MB = 2**20
 _WORDS = "the wheel and water of flour in a sack was rain on her lamp by stair with bread at weir to stone".split()  # noqa: SIM905
-_SCENE, _ADA = "manuscript/01-01-a.md", "entities: [{id: ada, kind: character, name: Ada}]\n"
-_AS_AGENT = """
-import sys
-from pathlib import Path
-from storygraph.engine.errors import BadInput
-from storygraph.engine.events import finish
-from storygraph.engine.writing.handing_in import Submission, hand_in
-from storygraph.schema.replies import Reading
-prose, facts = Path("draft.txt").read_text(), int(sys.argv[1])
-lines = prose.splitlines()[::2]
-told = [{"fact": "acts", "who": "ada", "quote": lines[n % len(lines)][:60]} for n in range(facts)]
-try:
-    finish(hand_in(Path.cwd(), Submission("a", Reading.model_validate({"summary": "Rain.", "facts": told}), prose)))
-except BadInput as error:
-    print(error, file=sys.stderr)
-    sys.exit(2)
-"""
+SCENE, ADA = "manuscript/01-01-a.md", "entities: [{id: ada, kind: character, name: Ada}]\n"
 
 LayOut = Callable[[Path, int], list[str]]  # returns the command
 
@@ -38,11 +22,14 @@ LayOut = Callable[[Path, int], list[str]]  # returns the command
 @dataclass(frozen=True)
 class Limit:
     what: str
-    most: int
+    most: int | None  # None if no size is just at it, as with time: then only a runaway is tried
     lay_out: LayOut
+    refusal: str | None = None  # words of its message, if not the figure. Empty if nothing can be past it
 
     @property
     def named(self) -> str:
+        if self.refusal is not None or self.most is None:
+            return self.refusal or ""
         return str(self.most // MB if self.most % MB == 0 else self.most)
 
 
@@ -68,7 +55,7 @@ def setting(lines: str) -> LayOut:
 def sheet(key: str, entry: str) -> LayOut:
     def files(size: int) -> dict[str, str]:
         entries = "".join(f"  - {entry.replace('#', str(number))}\n" for number in range(size))
-        return {_SCENE: "Rain.", "bible.yaml": _ADA, "facts/a.yaml": f"{key}:\n{entries}"}
+        return {SCENE: "Rain.", "bible.yaml": ADA, "facts/a.yaml": f"{key}:\n{entries}"}
 
     return checking(files)
 
@@ -148,17 +135,26 @@ def _markup(packed: zipfile.ZipFile, size: int) -> None:
     _pack(packed, parts | {"word/document.xml": parts["word/document.xml"].replace("<w:sectPr", f"{body}<w:sectPr")})
 
 
-def handing_in(text: Callable[[int], str], facts: Callable[[int], int]) -> LayOut:
-    def lay_out(story: Path, size: int) -> list[str]:
-        put(story, "bible.yaml", _ADA)
-        put(story, "draft.txt", text(size))
-        return ["-c", _AS_AGENT, str(facts(size))]
+def _study(story: Path, size: int) -> list[str]:
+    put(story.parent, "book.md", prose(size))
+    return ["study", "../book.md", "--model", "manual"]
 
-    return lay_out
+
+def _paper(story: Path, size: int) -> list[str]:
+    put(story, "story.toml", 'format = 1\ntitle = "Limits"\npremise = "A mill."\n')
+    put(story, "POETICS.md", prose(size)[:-1] + ".")
+    return ["plots", "--model", "manual"]
+
+
+def _refused(story: Path, size: int) -> list[str]:
+    phrases = ", ".join(f'"{_WORDS[number % len(_WORDS)]} sack{number}"' for number in range(size))
+    put(story, "story.toml", f'format = 1\ntitle = "Limits"\n[guard]\nrefuse = [{phrases}]\n')
+    put(story, SCENE, prose(20_000))
+    return ["guard"]
 
 
 LIMITS = [
-    Limit("a scene's file of 16 MB", 16 * MB, checking(lambda size: {_SCENE: prose(size)})),
+    Limit("a scene's file of 16 MB", 16 * MB, checking(lambda size: {SCENE: prose(size)})),
     Limit("YAML 32 deep", 32, parsing(lambda size: "[" * size + "]" * size)),
     Limit("YAML of 1,000,000 values", 1_000_000, parsing(lambda size: "- a\n" * (size - 1))),
     Limit("5,000 chapters in `[book]`", 5_000, setting("[book]\nchapters")),
@@ -182,6 +178,7 @@ LIMITS = [
     Limit("an EPUB of 20,000 entries", 20_000, archive("book.epub", _entries)),
     Limit("an EPUB that unpacks to 512 MB", 512 * MB, archive("book.epub", _pictures)),
     Limit("a DOCX with 128 MB of markup", 128 * MB, archive("book.docx", _markup)),
-    Limit("an agent's draft of 1,200,000 characters", 1_200_000, handing_in(prose, lambda size: 1)),
-    Limit("an agent's draft with 300 facts", 300, handing_in(lambda size: prose(200_000), lambda size: size)),
+    Limit("a study of 32 MB", 32 * MB, _study),
+    Limit("poetics of 100,000 characters", 100_000, _paper),
+    Limit("10,000 refused phrases", 10_000, _refused),
 ]
