@@ -63,11 +63,12 @@ def _remarks(costs: "Costs") -> list[str]:
         most = ", ".join(f"{scene} ({tally.calls})" for scene, tally in dearest)
         remarks.append(f"\nCalls per scene: {costs.calls_per_scene:g}. Most: {most}.")
     counts = {
+        "Tokens in that came from a provider's cache": costs.total.cache_read_tokens,
         "Calls whose reply could not be used": costs.total.unusable,
         "Calls whose tokens are estimated": costs.total.estimated,
         "Requests that reached no model, and are not counted": costs.turned_away,
     }
-    remarks += [f"{what}: {count}." for what, count in counts.items() if count]
+    remarks += [f"{what}: {count:,}." for what, count in counts.items() if count]
     remarks += [
         f'{model} has no price. In story.toml, give input and output per million tokens under [prices."{model}"].'
         for model in costs.unpriced

@@ -45,9 +45,15 @@ class Price(Part):
 
     input: Annotated[float, Field(ge=0)]
     output: Annotated[float, Field(ge=0)]
+    cache_read: Annotated[float, Field(ge=0)] | None = None  # without it, as `input`
+    cache_write: Annotated[float, Field(ge=0)] | None = None  # likewise
 
-    def of(self, prompt_tokens: float, reply_tokens: float) -> float:
-        return (prompt_tokens * self.input + reply_tokens * self.output) / 1_000_000
+    def of(self, prompt_tokens: float, reply_tokens: float, cache_read: int = 0, cache_write: int = 0) -> float:
+        """`prompt_tokens` takes in those that were read from a cache or written to one."""
+        uncached = max(prompt_tokens - cache_read - cache_write, 0)
+        rates = ((uncached, self.input), (cache_read, self.cache_read), (cache_write, self.cache_write))
+        prompt = sum(tokens * (self.input if rate is None else rate) for tokens, rate in rates)
+        return (prompt + reply_tokens * self.output) / 1_000_000
 
 
 class Settings(Part):

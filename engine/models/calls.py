@@ -247,6 +247,8 @@ class Models:
             outcome, cause = "failed", str(error)
             raise
         finally:
+            # A reply that came whole is kept, whatever stopped its showing or its check. A replay checks it again.
+            outcome = "good" if outcome == "interrupted" and reply.outcome == "good" else outcome
             call = self._record(asking, reply, outcome, cause, time.monotonic() - started, room)
         return call, reply
 
@@ -277,6 +279,8 @@ class Models:
             seconds=round(seconds, 3),
             prompt_tokens=prompt_tokens,
             reply_tokens=reply_tokens,
+            cache_read_tokens=reply.cached[0],
+            cache_write_tokens=reply.cached[1],
             estimated=reply.begun and reply.tokens is None,
             prompt_cut=reply.tokens is not None and prompt_was_cut(question.text, prompt_tokens),
             system=question.system,

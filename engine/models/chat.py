@@ -36,8 +36,14 @@ class _Choice(BaseModel):
     finish_reason: str | None = None
 
 
+class _Cached(BaseModel):
+    cached_tokens: int | None = None
+    cache_write_tokens: int | None = None
+
+
 class _Usage(BaseModel):
     prompt_tokens: int | None = None
+    prompt_tokens_details: _Cached | None = None
     completion_tokens: int | None = None
     total_tokens: int | None = None
 
@@ -141,6 +147,8 @@ def _take(chunk: _Chunk, reply: Reply) -> None:
         # Gemini bills its thinking as output, and counts it only in the total.
         beyond_prompt = (usage.total_tokens or 0) - usage.prompt_tokens
         reply.tokens = usage.prompt_tokens, max(usage.completion_tokens or 0, beyond_prompt)
+        if cached := usage.prompt_tokens_details:
+            reply.cached = max(cached.cached_tokens or 0, 0), max(cached.cache_write_tokens or 0, 0)
     for choice in (chunk.choices or [])[:1]:
         words = choice.delta or choice.message or _Words()
         reply.text += encodable(words.content or "")

@@ -16,6 +16,8 @@ class Tally:
     """Of the calls, those whose reply could not be used."""
     prompt_tokens: int = 0
     reply_tokens: int = 0
+    cache_read_tokens: int = 0
+    """Of the prompts' tokens, those that a provider's cache gave."""
     seconds: float = 0.0
     money: float | None = None
     """Of the calls that have a price. None if none has."""
@@ -27,10 +29,11 @@ class Tally:
         self.unusable += call.outcome != "good"
         self.prompt_tokens += call.prompt_tokens
         self.reply_tokens += call.reply_tokens
+        self.cache_read_tokens += call.cache_read_tokens
         self.seconds = round(self.seconds + call.seconds, 3)
         self.estimated += call.estimated
         if price:
-            spent = price.of(call.prompt_tokens, call.reply_tokens)
+            spent = price.of(call.prompt_tokens, call.reply_tokens, call.cache_read_tokens, call.cache_write_tokens)
             self.money = round((self.money or 0.0) + spent, 9)
 
 

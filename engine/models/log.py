@@ -38,6 +38,10 @@ class Call(BaseModel):
     seconds: NonNegativeFloat
     prompt_tokens: NonNegativeInt
     reply_tokens: NonNegativeInt
+    cache_read_tokens: NonNegativeInt = 0
+    """Of the prompt's tokens, those that the provider's cache gave."""
+    cache_write_tokens: NonNegativeInt = 0
+    """And those that it took."""
     estimated: bool
     """The tokens were not counted by a server."""
     prompt_cut: bool = False

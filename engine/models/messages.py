@@ -106,6 +106,7 @@ def _take(event: _Event, reply: Reply, counts: dict[str, int]) -> str:
     if event.usage:
         output = counts.get("output_tokens", 0)
         reply.tokens = sum(counts.values()) - output, output
+        reply.cached = counts.get("cache_read_input_tokens", 0), counts.get("cache_creation_input_tokens", 0)
     delta = event.delta or _Delta()
     reply.finish = delta.stop_reason or reply.finish
     if delta.stop_reason == "refusal" and delta.stop_details:

@@ -57,6 +57,8 @@ class Reply:
     finish: str | None = None
     tokens: tuple[int, int] | None = None
     """Of the prompt and of the reply, if the server counted them."""
+    cached: tuple[int, int] = (0, 0)
+    """Of the prompt's tokens, those read from the provider's cache and those written to it."""
     begun: bool = False
     """The model took the question up, so the call is paid for."""
     broken_by: str = ""

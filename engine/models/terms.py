@@ -96,11 +96,13 @@ class ReplyCache:
         """The calls that may stand in for this question, the latest first."""
         if self._kind != "sqlite":
             return [self._remembered[key]] if key in self._remembered else []
-        kept = self._execute("SELECT call FROM replies WHERE question = ?", key)
+        logged, kept = self._log.asked(key), self._execute("SELECT call FROM replies WHERE question = ?", key)
+        if any(call.outcome == "good" for call in logged):
+            return logged
         try:
-            return self._log.asked(key) or [Call.model_validate_json(call) for (call,) in kept]
+            return [*logged, *(Call.model_validate_json(call) for (call,) in kept)]
         except ValidationError:
-            return []
+            return logged
 
     def add(self, key: str, call: Call) -> None:
         if call.outcome == "good" and self._kind == "memory":

@@ -33,6 +33,8 @@ def test_the_unchanging_start_is_cached_and_still_counted(claude, server, story,
     assert (first["messages"], first["max_tokens"]) == ([{"role": "user", "content": "Write the wake."}], 32_000)
     for call in CallLog(story).everything():
         assert call.prompt_tokens > len(POETICS) // 4 and not call.estimated and not call.prompt_cut
+    cached = [(call.cache_write_tokens, call.cache_read_tokens) for call in CallLog(story).everything()]
+    assert cached == [(len(POETICS) // 4, 0), (0, len(POETICS) // 4)]
 
 
 def test_no_temperature_is_sent_and_the_author_is_told(claude, server, watch):

@@ -5,7 +5,7 @@ import pytest
 from pydantic import BaseModel, Field
 from scripted_server import Reply
 
-from storygraph.engine.errors import ModelFailed
+from storygraph.engine.errors import BadInput, ModelFailed
 from storygraph.engine.events import Prose, finish
 from storygraph.engine.models.calls import Request
 from storygraph.engine.models.failures import CutOff
@@ -194,3 +194,15 @@ def test_openrouter_is_held_to_routes_that_take_the_schema(models, server, monke
     finish(models("openrouter:maker/model:free").ask(READ, Reading))
     assert server.requests[0]["model"] == "maker/model:free"
     assert server.requests[0]["provider"] == {"require_parameters": True}
+
+
+@pytest.mark.parametrize("stop", [KeyboardInterrupt(), BadInput("this is not valid YAML", "bible.yaml", 3)])
+def test_an_answer_whose_check_was_stopped_is_not_paid_for_again(models, server, stop):
+    def check(_):
+        raise stop
+
+    server.replies = [GOOD]
+    with pytest.raises(type(stop)):
+        finish(models().ask(READ, Reading, check))
+    assert finish(models().ask(READ, Reading)) == READING
+    assert len(server.requests) == 1

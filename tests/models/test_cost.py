@@ -65,3 +65,15 @@ def test_the_table_says_what_it_leaves_out(run, spent):
     assert "openai:test 2 2,000 600" in text and "0.0100" in text
     assert "Calls per scene: 1.5. Most: the-wake (2), lamp-room (1)." in text
     assert '[prices."openai:other"]' in text and "torn.json cannot be read" in text
+
+
+@pytest.mark.parametrize(("prices", "money"), [("", 0.002), ("cache_read = 0\ncache_write = 3\n", 0.0009)])
+def test_cached_tokens_have_prices_of_their_own(run, models, server, story, prices, money):
+    with (story / "story.toml").open("a") as settings:
+        settings.write(prices)
+    usage = {"prompt_tokens": 1000, "prompt_tokens_details": {"cached_tokens": 600, "cache_write_tokens": 100}}
+    server.replies = [Reply(body=json.dumps({"choices": [{"message": {"content": "Rain."}}], "usage": usage}))]
+    finish(models().write(Request("writer", "draft", "", "Write.")))
+    total = json.loads(run("--json"))["total"]
+    assert (total["prompt_tokens"], total["cache_read_tokens"], total["money"]) == (1000, 600, money)
+    assert "Tokens in that came from a provider's cache: 600." in run()

@@ -1,6 +1,7 @@
 """Limits, the reply cache and the cheaper model."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from scripted_server import Reply
@@ -89,3 +90,19 @@ def test_a_refused_temperature_is_dropped_unless_the_author_set_it(on_terms, mod
 )
 def test_the_budget_preset_takes_a_cheaper_model(models, settings, name):
     assert models(None, preset="budget", **settings).name("writer") == name
+
+
+def test_a_reply_that_came_whole_is_kept_though_the_run_stops_as_it_is_shown(on_terms, server):
+    server.replies = [Reply("One.", streams=False)]
+    with closing(on_terms().write(Request("writer", "draft", "", "Write."))) as work:
+        assert next(work).text == "One."
+    assert (write(on_terms()), len(server.requests)) == ("One.", 1)
+
+
+def test_a_failure_in_the_log_does_not_hide_the_reply_in_a_shared_cache(on_terms, server, tmp_path):
+    server.replies = [Reply(status=401), "One."]
+    shared = tmp_path / "shared.sqlite"
+    with pytest.raises(ModelFailed):
+        write(on_terms(cache_path=shared))
+    write(on_terms(tmp_path / "other", cache_path=shared))
+    assert (write(on_terms(cache_path=shared)), len(server.requests)) == ("One.", 2)
