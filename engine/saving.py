@@ -5,11 +5,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 # A disk takes about as long to flush many files that wait together as to flush one.
 _FLUSHED_TOGETHER = 64
 _UNFINISHED = ".saving"
+# Of the whole process, since two of its threads may save in one folder.
+_COPIES = count()
 
 
 def write_bytes(path: Path, data: bytes) -> None:
@@ -20,9 +23,9 @@ def write_all(files: Mapping[Path, bytes]) -> None:
     """Each file is whole, though a crash may leave some old and some new."""
     unfinished: dict[Path, Path] = {}
     try:
-        for number, (given, data) in enumerate(files.items()):
+        for given, data in files.items():
             path = given.resolve()
-            unfinished[copy := path.with_name(f".{os.getpid()}-{number}{_UNFINISHED}")] = path
+            unfinished[copy := path.with_name(f".{os.getpid()}-{next(_COPIES)}{_UNFINISHED}")] = path
             with _naming(given):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 copy.write_bytes(data)

@@ -10,8 +10,8 @@ from storygraph.engine.craft.scoring import Score, score_chapter, score_scene, s
 from storygraph.engine.errors import BadInput
 from storygraph.engine.importing.loose import evident_language, loose_prose
 from storygraph.engine.lookup.naming import find_scene
-from storygraph.engine.record.folder import SETTINGS, find_story, read_files
-from storygraph.engine.record.loading import load_settings, load_story
+from storygraph.engine.record.folder import SETTINGS, find_story
+from storygraph.engine.record.loading import current_story, load_settings
 from storygraph.engine.record.reviews import scenes_of
 from storygraph.engine.record.story import Scene, Story
 from storygraph.schema.languages import CHOICES, iso_code, language_of
@@ -84,7 +84,7 @@ def _chapter_sheet(story: Story, number: int, words: int | None) -> ScoreSheet:
 
 
 def _story(folder: Path, asked: Asked) -> Story:
-    story = load_story(read_files(folder))
+    story = current_story(folder)
     if not asked.language:
         return story
     return replace(story, settings=story.settings.model_copy(update={"language": _code(asked.language)}))

@@ -6,16 +6,20 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Barrier
 from unittest.mock import patch
 
 import pytest
 from stories import found, lay_out, put, run, scene
 
+from storygraph.engine.authoring.score_sheet import Asked, sheet_for
 from storygraph.engine.errors import BadInput, StoryBusy, StorygraphError
 from storygraph.engine.record.changes import changes_made, commit, current_files, redo, undo
 from storygraph.engine.record.locks import sole_writer
+from storygraph.engine.saving import write_bytes
 
 PROSE = "manuscript/01-02-supper.md"
 CHANGE = {
@@ -187,3 +191,16 @@ def test_deleting_the_cache_lets_no_second_writer_in(story):
             pass
         commit(story, "write supper", CHANGE)
     assert run(story, "undo").code == 0
+
+
+def test_two_threads_that_save_in_one_folder_do_not_swap_their_files(tmp_path):
+    together, flush = Barrier(2), os.fsync
+    with patch("os.fsync", lambda descriptor: (together.wait(10), flush(descriptor))), ThreadPoolExecutor(2) as threads:
+        list(threads.map(lambda name: write_bytes(tmp_path / name, name.encode()), "ab"))
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "a", "b": "b"}
+
+
+def test_a_score_is_of_the_story_with_its_interrupted_change_finished(story):
+    with patch("storygraph.engine.record.changes.write_all", side_effect=Killed), pytest.raises(Killed):
+        commit(story, "write supper", CHANGE)
+    assert sheet_for("supper", Asked(story)).name == "1.2 supper"
