@@ -59,7 +59,7 @@ def new(
         check_destination(folder, output)
     named = run.model_named(model, provider)
     wishes = Wishes(idea, genre, tone, author, language, title, chapters, words, structure, preset, named)
-    if changed := set_down(folder, wishes):
+    if changed := set_down(folder, wishes, to_plan=True):
         aside.print(f"story.toml has a new {', '.join(changed)}. What is already made stays as it is.")
     book = Book(folder, named, terms)
     if not auto and not _steered(book, folder, events):

@@ -53,6 +53,11 @@ def stages_left(folder: Path, story: Story) -> list[Stage]:
     return [stage for stage in STAGES if not is_made.get(stage)]
 
 
+def require_planning(models: Models) -> None:
+    papers.require_planner(models, PLAN)
+    models.require_keys(("planner", "critic"))
+
+
 class Book:
     """A story's folder, with the models that work on it. The limits in `terms` hold for all of its calls together.
 
@@ -69,8 +74,7 @@ class Book:
     def require_ready(self) -> None:
         """Raises, before anything is paid for, whatever would stop the stages that are left."""
         with self._at_work() as models:
-            papers.require_planner(models, PLAN)
-            models.require_keys(("planner", "critic"))
+            require_planning(models)
             require_room(self.folder, current_story(self.folder))
 
     def make(

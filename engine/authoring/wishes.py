@@ -7,8 +7,10 @@ from typing import Any
 
 import tomlkit
 
+from storygraph.engine.authoring.book import require_planning
 from storygraph.engine.errors import BadInput
 from storygraph.engine.languages import language_code
+from storygraph.engine.models.calls import Models
 from storygraph.engine.models.providers import full_name
 from storygraph.engine.models.terms import preset_named
 from storygraph.engine.plain_text import encodable
@@ -39,8 +41,11 @@ class Wishes:
     model: str | None = None
 
 
-def set_down(folder: Path, wishes: Wishes) -> list[str]:
-    """Start the story if there is none. Returns the settings that differ from those of one that was there."""
+def set_down(folder: Path, wishes: Wishes, to_plan: bool = False) -> list[str]:
+    """Start the story if there is none. Returns the settings that differ from those of one that was there.
+
+    With `to_plan`, none is started unless there is a model to plan it.
+    """
     if wishes.structure:
         structure_named(folder, wishes.structure)
     top = {
@@ -55,12 +60,14 @@ def set_down(folder: Path, wishes: Wishes) -> list[str]:
     book = {name: getattr(wishes, name) for name in ("manner", "chapters", "words", "structure")}
     top, book = _given(top), _given(book)
     try:
-        read_settings(_with("", top, book).encode())
+        wished = read_settings(_with("", top, book).encode())
     except BadInput as error:
         hint = ". It is the length of one chapter" if "`words`" in error.cause else ""
         raise BadInput(error.cause + hint) from None
     if is_new := not (folder / SETTINGS).exists():
         _require_clear_of_other_stories(folder)
+        if to_plan:
+            require_planning(Models(folder, wished))
         # The seed gives a title to a book that has none.
         start_story(folder, Settings().title)
     with sole_writer(folder):

@@ -41,10 +41,11 @@ def typing(monkeypatch, *answers):
 
 @pytest.mark.no_graph
 def test_with_no_model_or_no_key_it_says_what_to_set_and_foretells_nothing(tmp_path, server):
-    ran = run(None, "new", tmp_path, "--auto")
+    ran = run(None, "new", tmp_path / "book", "--auto")
     assert (ran.code, "OPENAI_API_KEY" in ran.err, "model calls" in ran.err) == (2, True, False)
-    ran = run(None, "new", tmp_path, "--auto", "--model", "gemini")
+    ran = run(None, "new", tmp_path / "book", "--auto", "--model", "gemini")
     assert (ran.code, "GEMINI_API_KEY" in ran.err, "model calls" in ran.err) == (3, True, False)
+    assert not (tmp_path / "book").exists()
 
 
 def test_a_critic_with_no_key_is_met_before_a_chapter_is_paid_for(tmp_path, server):
