@@ -36,7 +36,8 @@ def _command(name: str, about: str) -> Callable[..., None]:
         as_json: AsJson = False,
     ) -> None:
         if ctx.invoked_subcommand:
-            if any(value not in (None, False, "sqlite") for value in ctx.params.values()):
+            # By identity, since a limit of 0 equals False.
+            if any(value is not False and value not in (None, "sqlite") for value in ctx.params.values()):
                 raise BadInput(f"Put the options after `write {ctx.invoked_subcommand}`.")
             return
         if (to is None and not name) or (to is not None and name == "chapter"):

@@ -45,6 +45,21 @@ def filled_in(chapter: PlannedChapter, fields: dict[str, object]) -> PlannedChap
     return chapter.model_copy(update={**new, "mark": marks or "none"})
 
 
+def signed_as(old: Plan, reworded: Plan) -> Plan:
+    """`reworded` has the entries of `old` in other words. Whatever was the planner's there still is."""
+
+    def entries(olds: tuple[E, ...], news: tuple[E, ...]) -> tuple[E, ...]:
+        return tuple(signed(new) if is_planners(was) else new for was, new in zip(olds, news, strict=True))
+
+    def chapter(was: PlannedChapter, new: PlannedChapter) -> PlannedChapter:
+        moved = {_field_mark(name, getattr(was, name)): _field_mark(name, getattr(new, name)) for name in _OF_A_CHAPTER}
+        marks = was.mark and " ".join(moved.get(one, one) for one in was.mark.split())
+        return new.model_copy(update={"mark": marks, "scenes": entries(was.scenes, new.scenes)})
+
+    chapters = tuple(map(chapter, old.chapters, reworded.chapters))
+    return reworded.model_copy(update={"arcs": entries(old.arcs, reworded.arcs), "chapters": chapters})
+
+
 def lacks_detail(chapter: PlannedChapter | None) -> bool:
     """A chapter that the author has sketched is built up around their scenes, unless it is locked."""
     return chapter is None or not chapter.scenes or not (chapter.mark or chapter.locked)

@@ -1,5 +1,6 @@
 """Chapters' reviews, and whether the summaries that they put in the plan still tell of the prose."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from storygraph.engine.record.documents import read_yaml
@@ -23,7 +24,17 @@ def scenes_of(story: Story, chapter: int) -> list[Scene]:
 
 
 def chapter_digest(story: Story, chapter: int) -> str:
-    return prose_digest("".join(scene.prose for scene in scenes_of(story, chapter)))
+    return _digest_with(story, chapter, {})
+
+
+def _digest_with(story: Story, chapter: int, files: Mapping[str, str]) -> str:
+    return prose_digest("".join(files.get(scene.file, scene.prose) for scene in scenes_of(story, chapter)))
+
+
+def following(review: Reviewed, story: Story, chapter: int, files: Mapping[str, str]) -> Reviewed:
+    """For `files` that change only the wording, so that a review which told of the chapter still does."""
+    is_current = review.prose == chapter_digest(story, chapter)
+    return review.model_copy(update={"prose": _digest_with(story, chapter, files)}) if is_current else review
 
 
 def chapter_summary(folder: Path, story: Story, chapter: int) -> str | None:

@@ -1,7 +1,6 @@
 """What every reflection needs: a model that is up to it, the poetics, and a file for the result."""
 
 import re
-from pathlib import Path
 
 from storygraph.engine.brief.briefing import poetics_for
 from storygraph.engine.errors import BadInput
@@ -10,8 +9,7 @@ from storygraph.engine.models.calls import Models
 from storygraph.engine.planning.papers import plain
 from storygraph.engine.planning.proposals import one_line
 from storygraph.engine.prompts.templates import render
-from storygraph.engine.record.folder import free_name, read_bytes
-from storygraph.engine.saving import write_bytes
+from storygraph.engine.writing.appraisal import file_away as file_away
 from storygraph.schema.settings import Role
 
 
@@ -35,15 +33,6 @@ def as_text(words: str) -> str:
 
 def page(template: str, **inputs: object) -> str:
     return render(template, text=as_text, **inputs) + "\n"
-
-
-def file_away(folder: Path, file: str, text: str) -> Work[None]:
-    """An opinion is no change to the story, so `undo` passes over it. The last one may bear the author's notes."""
-    if (old := read_bytes(folder, file)) and old != text.encode():
-        part, _, name = file.partition("/")
-        write_bytes(folder / (copy := free_name(folder, f"{part}/earlier/{name}")), old)
-        yield Notice(f"The earlier {file} is now {copy}.")
-    write_bytes(folder / file, text.encode())
 
 
 def tell_of_misquotes(count: int) -> Work[None]:

@@ -20,6 +20,8 @@ from storygraph.schema.facts import Bible, SceneFacts
 from storygraph.schema.fields import Part
 from storygraph.schema.waivers import Waiver, Waivers
 
+EDITED_MEANWHILE = "The story was edited meanwhile, so nothing was changed. Run the command again."
+
 
 @dataclass(frozen=True)
 class Corrected:
@@ -70,7 +72,7 @@ def correct(
     except BadInput as error:
         raise BadInput(f"Nothing was changed, since this would break the story. {error}") from None
     if current_files(graph.folder) != graph.files:
-        raise StoryBusy("The story was edited meanwhile, so nothing was changed. Run the command again.")
+        raise StoryBusy(EDITED_MEANWHILE)
     commit(graph.folder, what, {file: as_saved(text, read_bytes(graph.folder, file)) for file, text in texts.items()})
     yield from refresh_notes(graph.folder)
     new = [finding for finding in found if (finding.id, finding.severity) not in ids and identity(finding) not in known]

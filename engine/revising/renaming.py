@@ -9,17 +9,27 @@ from typing import Any, TypeVar
 
 import tomlkit
 
-from storygraph.engine.errors import BadInput
+from storygraph.engine.errors import BadInput, StoryBusy
 from storygraph.engine.events import Work
 from storygraph.engine.graph.story_graph import StoryGraph, open_graph
 from storygraph.engine.lookup.naming import find_entity
+from storygraph.engine.planning.ownership import signed_as
 from storygraph.engine.reading.merging import marked, stamped, with_marks
-from storygraph.engine.record.folder import PLAN, PLOTS, POETICS, SEED, SETTINGS, read_text, text_of
+from storygraph.engine.record.editing import rewritten
+from storygraph.engine.record.folder import PLAN, PLOTS, POETICS, SEED, SETTINGS, read_bytes, read_text, text_of
 from storygraph.engine.record.loading import load_waivers
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.quotes import Page
+from storygraph.engine.record.reviews import following, load_review, review_file
 from storygraph.engine.record.story import Scene, Story, prose_digest
-from storygraph.engine.revising.correcting import Corrected, correct, sheets_of, texts_of, waivers_text
+from storygraph.engine.revising.correcting import (
+    EDITED_MEANWHILE,
+    Corrected,
+    correct,
+    sheets_of,
+    texts_of,
+    waivers_text,
+)
 from storygraph.engine.revising.grammar import Edit
 from storygraph.engine.revising.respelling import Respelling, edited, name_pairs
 from storygraph.schema.entities import INNER_LIFE, Declaration, Entity
@@ -32,7 +42,7 @@ P = TypeVar("P", bound=Part)
 MAX_NAME = 200
 _NAMING = ("name", "aliases")
 _WORDED = {*_NAMING, *INNER_LIFE, "description", "summary", "value", "note", "why", "goal", "title", "arc", "hook"}
-_WORDED |= {*INWARD, *TEXTS, "contradicts"}
+_WORDED |= {*INWARD, *TEXTS, "contradicts", "arc_summary"}
 _AROUND = 36
 
 
@@ -56,6 +66,7 @@ class Renaming:
     namesakes: tuple[str, ...]  # other people, who keep the name
     passages: list[Passage] = field(default_factory=list)
     texts: dict[str, str] = field(default_factory=dict)
+    papers: dict[str, bytes | None] = field(default_factory=dict)  # as they were, the files that the graph lacks
 
 
 def plan_rename(folder: Path, typed: str, new: str, everywhere: bool = False, family: bool = False) -> Renaming:
@@ -79,9 +90,9 @@ def plan_rename(folder: Path, typed: str, new: str, everywhere: bool = False, fa
     plan = Renaming(graph, f"rename {old} to {new}", pairs, tuple(same), tuple(namesakes))
     own = {key for key, entity in story.cast.ids.items() if entity in ids}
     parts: dict[str, Part] = {
-        file: _reworded(sheet, spelling, own, spelling.respelt)
-        for file, sheet in {**sheets_of(story), PLAN: story.plan}.items()
+        file: _reworded(sheet, spelling, own, spelling.respelt) for file, sheet in sheets_of(story).items()
     }
+    parts[PLAN] = signed_as(story.plan, _reworded(story.plan, spelling, own, spelling.respelt))
     quotes: dict[str | None, Callable[[str], str]] = {}
     for scene in story.scenes.values():
         page = Page(scene.prose)
@@ -93,7 +104,7 @@ def plan_rename(folder: Path, typed: str, new: str, everywhere: bool = False, fa
     for file in (POETICS, PLOTS, SEED):
         _previewed(plan, spelling, file, unicodedata.normalize("NFC", read_text(folder, file)))
     waivers = load_waivers(graph.files)
-    following = tuple(
+    requoted = tuple(
         _reworded(waiver, spelling, own, str).model_copy(
             update={"cause": quotes.get(waiver.scene, str)(waiver.cause)}
             if waiver.rule == "doubt" and waiver.cause
@@ -101,17 +112,32 @@ def plan_rename(folder: Path, typed: str, new: str, everywhere: bool = False, fa
         )
         for waiver in waivers
     )
-    plan.texts.update(texts_of(graph, parts) | waivers_text(graph, waivers, following))
+    plan.texts.update(texts_of(graph, parts) | waivers_text(graph, waivers, requoted) | _reviews(plan, spelling))
     if (premise := story.settings.premise) and (reworded := spelling.respelt(premise)) != premise:
         settings = tomlkit.parse(text_of(graph.files[SETTINGS], SETTINGS))
         settings["premise"] = reworded
         plan.texts[SETTINGS] = tomlkit.dumps(settings)
+    plan.papers.update({file: read_bytes(folder, file) for file in plan.texts if file not in graph.files})
     return plan
 
 
 def rename(plan: Renaming) -> Work[Corrected]:
     with sole_writer(plan.graph.folder):
+        if any(read_bytes(plan.graph.folder, file) != data for file, data in plan.papers.items()):
+            raise StoryBusy(EDITED_MEANWHILE)
         return (yield from correct(plan.graph, plan.what, plan.texts, renames=True))
+
+
+def _reviews(plan: Renaming, spelling: Respelling) -> dict[str, str]:
+    """A review shows whose a summary in the plan is, and whether it still tells of the prose."""
+    folder, story, texts = plan.graph.folder, plan.graph.story, {}
+    for chapter in dict.fromkeys(scene.chapter for scene in story.scenes.values()):
+        if review := load_review(folder, chapter):
+            new = following(_reworded(review, spelling, set(), str), story, chapter, plan.texts)
+            if new != review:
+                file = review_file(chapter)
+                texts[file] = rewritten(new, file, read_text(folder, file))
+    return texts
 
 
 def _meant(story: Story, typed: str, new: str, family: bool) -> tuple[list[Entity], str]:
@@ -210,8 +236,8 @@ def _restamped(scene: Scene, new: SceneFacts, prose: str) -> SceneFacts:
     """What a reader wrote is still the reader's, and a scene that was read is still read."""
     if not new.read:
         return new
-    following = dict(zip(marked(scene.facts), marked(new), strict=True))
+    moved = dict(zip(marked(scene.facts), marked(new), strict=True))
     read = new.read if scene.edited else new.read.model_copy(update={"prose": prose_digest(prose)})
-    marks = {following.get(old, old) for old in stamped(new)}
+    marks = {moved.get(old, old) for old in stamped(new)}
     new = new.model_copy(update={"read": read})
     return new if marks == stamped(new) else with_marks(new, marks)

@@ -25,7 +25,7 @@ from storygraph.engine.record.rewinding import rewound
 from storygraph.engine.record.slots import Slot
 from storygraph.engine.record.story import Scene, Story, prose_digest
 from storygraph.engine.writing.admitting import Outcome
-from storygraph.engine.writing.drafting import Desk, carry_on
+from storygraph.engine.writing.drafting import Desk, carry_on, over_rounds
 from storygraph.engine.writing.drafts import REWRITE, Draft, Run, load_run
 from storygraph.engine.writing.syncing import catch_up
 from storygraph.schema.plan import MAX_WORDS, MIN_WORDS, PlannedScene
@@ -71,7 +71,7 @@ def rewrite(
         if last and last.slot and not last.saved and (last.instruction, last.replaces) == (instruction, prose):
             run = last.model_copy(update={"slot": slot}) if last.slot.file == slot.file else run
         desk = Desk(models, reader, _brief, partial(_brief, with_prose=False), anyway)
-        return (yield from carry_on(graph, Draft(folder, slot), run, desk))
+        return (yield from over_rounds(run, models, carry_on(graph, Draft(folder, slot), run, desk)))
 
 
 def slot_as_written(story: Story, scene: Scene) -> Slot:

@@ -11,8 +11,9 @@ from storygraph.engine.craft.stance import stance_of
 from storygraph.engine.events import Notice, Work
 from storygraph.engine.languages import language_of
 from storygraph.engine.length import length_of
-from storygraph.engine.record.folder import POETICS, read_text
+from storygraph.engine.record.folder import POETICS, free_name, read_bytes, read_text
 from storygraph.engine.record.story import Story
+from storygraph.engine.saving import write_bytes
 from storygraph.schema.critic import Critique
 
 # Under this many English words, a score turns on a sentence or two, and is no ground for a call.
@@ -62,6 +63,15 @@ def tell_of(appraisal: Appraisal, story: Story, scene: str) -> Work[None]:
 
 def critique_file(scene: str) -> str:
     return f"critiques/critic-{scene}.md"
+
+
+def file_away(folder: Path, file: str, text: str) -> Work[None]:
+    """An opinion is no change to the story, so `undo` passes over it. The last one may bear the author's notes."""
+    if (old := read_bytes(folder, file)) and old != text.encode():
+        part, _, name = file.partition("/")
+        write_bytes(folder / (copy := free_name(folder, f"{part}/earlier/{name}")), old)
+        yield Notice(f"The earlier {file} is now {copy}.")
+    write_bytes(folder / file, text.encode())
 
 
 def critique_text(appraisal: Appraisal, story: Story, scene: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from storygraph.engine.brief.briefing import Brief
-from storygraph.engine.errors import ModelFailed
+from storygraph.engine.errors import AnswerAwaited, ModelFailed
 from storygraph.engine.events import Notice, Step, Work
 from storygraph.engine.graph.story_graph import StoryGraph
 from storygraph.engine.models.calls import Models, Request
@@ -16,7 +16,7 @@ from storygraph.engine.writing.admitting import Outcome, Tried, admit, try_draft
 from storygraph.engine.writing.alternatives import Fork
 from storygraph.engine.writing.brainstorming import brainstorm, keep_approach
 from storygraph.engine.writing.critic import criticise
-from storygraph.engine.writing.drafts import Draft, Run
+from storygraph.engine.writing.drafts import Draft, Run, load_run
 from storygraph.engine.writing.repair import repair
 from storygraph.engine.writing.tidying import is_refusal, tidy
 from storygraph.schema.settings import Preset, Reader
@@ -54,6 +54,20 @@ def carry_on(graph: StoryGraph, draft: Draft, run: Run, desk: Desk) -> Work[Outc
             run.attempt, run.rounds = run.attempt + 1, 0
         yield from _draft(graph, draft, run, desk)
     return (yield from _see_through(draft, run, desk))
+
+
+def over_rounds(run: Run, models: Models, work: Work[Outcome]) -> Work[Outcome]:
+    """Under `manual` a scene takes several commands, and the last of them reports the calls of all."""
+    earlier, before, run.calls = run.calls, models.calls_made, 0
+    try:
+        outcome = yield from work
+    except AnswerAwaited:
+        # As it was last saved, since `run` may be in the middle of a step.
+        if kept := load_run(models.folder, run.name):
+            kept.calls = earlier + models.calls_made - before
+            kept.save(models.folder)
+        raise
+    return replace(outcome, calls=earlier + outcome.calls)
 
 
 def _draft(graph: StoryGraph, draft: Draft, run: Run, desk: Desk) -> Work[None]:

@@ -48,6 +48,7 @@ class Run(BaseModel, defer_build=True):
     replaces: str | None = None  # digest of the prose that a rewrite began from
     edited: bool = False
     rounds: int = 0
+    calls: int = 0  # made by the earlier commands that stopped for a `manual` answer
     blocked: bool = False
     saved: bool = False  # it is kept even so, since `undo` may bring the draft back
     sound: tuple[str, SceneFacts] | None = None  # the last version with no error, while its warnings are repaired

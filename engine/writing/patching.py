@@ -21,7 +21,9 @@ def patched(page: Page, patches: Iterable[Patch]) -> str:
         text = before + new + after
     if not text.strip():
         raise ValueError("The patches leave nothing of the scene.")
-    return text.strip() + "\n"
+    # An indent that opens the scene, as Japanese has, is the author's.
+    indent = page.text[: -len(page.text.lstrip())].rpartition("\n")[2]
+    return indent + text.strip() + "\n"
 
 
 def _span(page: Page, patch: Patch) -> Span:

@@ -23,11 +23,10 @@ from storygraph.engine.record.editing import rewritten
 from storygraph.engine.record.folder import ATTRIBUTION, read_text, text_of
 from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.quotes import Page
-from storygraph.engine.record.reviews import chapter_digest, load_review, review_file, scenes_of
+from storygraph.engine.record.reviews import following, load_review, review_file, scenes_of
 from storygraph.engine.record.story import Scene, prose_digest
-from storygraph.engine.saving import write_bytes
 from storygraph.engine.writing.admitting import attributed
-from storygraph.engine.writing.appraisal import context_for, is_scorable
+from storygraph.engine.writing.appraisal import context_for, file_away, is_scorable
 from storygraph.engine.writing.critic import MOST_SLIPS_TOLD, why_no_answer
 from storygraph.engine.writing.drafts import is_a_models, note_patch
 from storygraph.engine.writing.guarding import scenes_named
@@ -96,7 +95,7 @@ def polish_chapter(chapter: int, models: Models, preset: Preset) -> Work[None]:
     except (ModelFailed, AllowanceSpent) as failure:
         why = why_no_answer("the polisher", failure)
         note = f"Chapter {chapter} is saved unpolished, as {why}. `storygraph polish {chapter}` tries again."
-        write_bytes(graph.folder / _report_file(f"{chapter:02}"), f"# The polisher\n\n{note}\n".encode())
+        yield from file_away(graph.folder, _report_file(f"{chapter:02}"), f"# The polisher\n\n{note}\n")
         yield Notice(note)
         return
     for scene, changes in polished.changes.items():
@@ -153,7 +152,7 @@ def _polish(graph: StoryGraph, sieves: Mapping[str, Sieve], models: Models) -> W
             graph.folder, f"polish {what}", {**files, **_upkeep(graph, first.chapter, files, by), report_file: report}
         )
     else:
-        write_bytes(graph.folder / report_file, report.encode())
+        yield from file_away(graph.folder, report_file, report)
     return polished
 
 
@@ -218,9 +217,9 @@ def _upkeep(graph: StoryGraph, chapter: int, files: Mapping[str, str], by: str) 
         credit = attributed(folder, scene.place, scene.id, f"polished by {by}", credit)
         note_patch(folder, scene, files[scene.file])
     kept = {ATTRIBUTION: credit} if credit else {}
-    if (review := load_review(folder, chapter)) and review.prose == chapter_digest(graph.story, chapter):
-        digest, file = prose_digest("".join(files.get(one.file, one.prose) for one in scenes)), review_file(chapter)
-        kept[file] = rewritten(review.model_copy(update={"prose": digest}), file, read_text(folder, file))
+    if (review := load_review(folder, chapter)) and (new := following(review, graph.story, chapter, files)) != review:
+        file = review_file(chapter)
+        kept[file] = rewritten(new, file, read_text(folder, file))
     return kept
 
 

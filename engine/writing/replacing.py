@@ -57,10 +57,11 @@ def displaced(graph: StoryGraph, slot: Slot, run: Run, new: SceneFacts) -> Work[
     if scene.facts.read:
         for fact in authors_part(scene.facts).facts:
             says = fact.sentence(graph.story.cast.names)
-            if not fact.quote:
+            if fact not in new.facts:
+                fate = "goes with its passage" if fact.quote else "is not among the draft's, so it goes"
+                yield Notice(f"Your own fact {fate}: {says}.")
+            elif not fact.quote:
                 yield Notice(f"Your own fact stays, though the prose is new: {says}.")
-            elif fact not in new.facts:
-                yield Notice(f"Your own fact goes with its passage: {says}.")
     if prose_digest(scene.prose) == run.replaces:
         return {}
     copy = free_name(graph.folder, scene.file.replace("manuscript/", "drafts/earlier/", 1))

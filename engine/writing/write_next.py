@@ -4,6 +4,7 @@ Every step leaves its result under `drafts/`, so a run that is stopped, or waits
 where it was when the command is given again.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 from storygraph.engine.brief.briefing import Brief, make_brief
@@ -25,7 +26,7 @@ from storygraph.engine.record.locks import sole_writer
 from storygraph.engine.record.slots import Slot, next_planned
 from storygraph.engine.record.story import Story
 from storygraph.engine.writing.admitting import Outcome
-from storygraph.engine.writing.drafting import Desk, carry_on
+from storygraph.engine.writing.drafting import Desk, carry_on, over_rounds
 from storygraph.engine.writing.drafts import UNPLANNED, Draft, Run, load_run
 from storygraph.engine.writing.syncing import catch_up
 from storygraph.schema.settings import Reader
@@ -48,21 +49,26 @@ def write_next(
 
 def write_next_with(models: Models, instruction: str = "", reader: Reader | None = None) -> Work[Outcome]:
     """The caller is the `sole_writer`."""
-    graph, reader = open_graph(models.folder), choose_reader(models, reader)
+    graph, reader, before = open_graph(models.folder), choose_reader(models, reader), models.calls_made
     yield from warn_of_try_out(models, reader)
     graph = yield from catch_up(graph, models, reader)
     if graph.story.plan.arcs:
         yield from plan_ahead(models, ready=1)
         graph = open_graph(models.folder)
-    return (yield from write_scene(graph, Desk(models, reader, plain_brief), instruction))
+    outcome = yield from write_scene(graph, Desk(models, reader, plain_brief), instruction)
+    return replace(outcome, calls=outcome.calls - before)
 
 
 def write_scene(graph: StoryGraph, desk: Desk, instruction: str = "") -> Work[Outcome]:
     """The next scene, for a caller that is the `sole_writer` and has had the story's edits read."""
-    folder, models = graph.folder, desk.models
     run = run_for(graph, next_planned(graph.story), encodable(instruction).strip())
     if run.instruction and not instruction.strip():
         yield Notice(f"Going on with the earlier instruction: {run.instruction}")
+    return (yield from over_rounds(run, desk.models, _plan_and_write(graph, run, desk)))
+
+
+def _plan_and_write(graph: StoryGraph, run: Run, desk: Desk) -> Work[Outcome]:
+    folder, models = graph.folder, desk.models
     # A broken rule of the story's own would otherwise be met only in the trial, with the draft paid for.
     ConstraintChecker(graph).require_sound_rules()
     if run.slot and run.name != UNPLANNED and not (run.prose and Draft(folder, run.slot).prose().strip()):

@@ -6,9 +6,13 @@ from stories import fact, found, lay_out, put, run, scene
 
 from storygraph.engine.errors import StoryBusy
 from storygraph.engine.events import finish
+from storygraph.engine.planning.ownership import authors_fields, filled_in, is_planners, signed
+from storygraph.engine.record.loading import current_story
+from storygraph.engine.record.reviews import chapter_digest, chapter_summary, review_file
 from storygraph.engine.revising.renaming import plan_rename, rename
 from storygraph.engine.revising.respelling import Respelling, name_pairs
 from storygraph.schema.entities import Entity
+from storygraph.schema.plan import PlannedChapter, PlannedScene
 
 # The language, the entity's names, its new name, a text, and what that becomes.
 CASES = [
@@ -125,9 +129,35 @@ def test_a_surname_that_is_one_persons_alias_takes_family_to_change_for_all(fami
     assert "Hale" not in (family / "manuscript/01-01-quay.md").read_text()
 
 
-def test_an_edit_made_during_the_preview_is_not_overwritten(family):
+@pytest.mark.parametrize("file", ["manuscript/01-01-quay.md", "POETICS.md"])
+def test_an_edit_made_during_the_preview_is_not_overwritten(family, file):
+    put(family, "POETICS.md", "Annie never explains.\n")
     plan = plan_rename(family, "Annie", "Nan")
-    put(family, "manuscript/01-01-quay.md", "Mine.\n")
+    put(family, file, "Mine.\n")
     with pytest.raises(StoryBusy, match="edited meanwhile"):
         finish(rename(plan))
-    assert (family / "manuscript/01-01-quay.md").read_text() == "Mine.\n"
+    assert (family / file).read_text() == "Mine.\n"
+
+
+def test_what_the_planner_wrote_is_still_the_planners(tmp_path):
+    planners = signed(PlannedScene(id="hunt", goal="Ada follows Bram."))
+    own = PlannedScene(id="rest", goal="Bram sleeps.")
+    chapter = PlannedChapter(number=2, title="Bram alone", scenes=(planners, own))
+    lay_out(tmp_path, plan=[filled_in(chapter, {"goal": "Bram is found."}).as_written()])
+    finish(rename(plan_rename(tmp_path, "Bram", "Otto")))
+    [chapter] = current_story(tmp_path).plan.chapters
+    assert [(one.goal, is_planners(one)) for one in chapter.scenes] == [
+        ("Ada follows Otto.", True),
+        ("Otto sleeps.", False),
+    ]
+    assert (chapter.goal, authors_fields(chapter)) == ("Otto is found.", {"title": "Otto alone"})
+
+
+@pytest.mark.parametrize("summary", ["Bram waits.", "Nothing happens."])
+def test_a_reviews_summary_stands_until_the_prose_is_edited(tmp_path, summary):
+    lay_out(tmp_path, scene("dawn", prose="Bram waited.\n"), plan=[{"number": 1, "summary": summary}])
+    put(tmp_path, review_file(1), {"prose": chapter_digest(current_story(tmp_path), 1), "summary": summary})
+    finish(rename(plan_rename(tmp_path, "Bram", "Otto")))
+    assert chapter_summary(tmp_path, current_story(tmp_path), 1) == summary.replace("Bram", "Otto")
+    put(tmp_path, "manuscript/01-01-dawn.md", "Otto left.\n")
+    assert chapter_summary(tmp_path, current_story(tmp_path), 1) is None

@@ -91,3 +91,13 @@ def test_manual_goes_on_from_its_answer(story):
     prompt.with_name(prompt.name.replace("prompt", "answer")).write_text(NEW)
     assert run(story, "rewrite", "gift", *arguments).code == 0
     assert (story / "manuscript/1-2-gift.md").read_text() == NEW and not (story / FILE).exists()
+
+
+def test_a_fact_that_the_author_adds_while_a_rewrite_waits_is_not_lost_in_silence(story, provider):
+    futile = {"verdicts": [{"finding": 1, "why": "So asked.", "verdict": "meant"}]}
+    put(story, "facts/gift.yaml", sheet_of(story, "gift") | {"read": {"by": "rules", "prose": "older"}})
+    provider.replies += [{"summary": "A gift.", "facts": []}]
+    rewrite(story, provider, DEADLY, DEATH, futile, futile)
+    run(story, "fact", "add", "gift", "trait", "zed", "eyes", "grey")
+    ran = run(story, "accept", "--anyway")
+    assert "Your own fact is not among the draft's, so it goes: Zed, eyes: grey." in ran.err

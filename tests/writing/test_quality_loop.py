@@ -200,3 +200,13 @@ def test_the_polisher_may_not_change_a_fact(tmp_path, provider):
     ]
     assert sheet_of(tmp_path)["facts"] == facts
     assert "I saw you carry" in prose_of(tmp_path)
+
+
+def test_a_polish_keeps_the_indent_of_the_opening_and_the_notes_on_its_last_report(tmp_path, provider):
+    put(book(tmp_path, "passes"), SAVED, f"\u3000{SCENE}")
+    put(tmp_path, "critiques/polish-02.md", "My notes.\n")
+    provider.replies += [touches(), touches(WORN), SAME]
+    run(tmp_path, "polish", "supper")
+    assert (tmp_path / "critiques/earlier/polish-02.md").read_text() == "My notes.\n"
+    run(tmp_path, "polish", "supper", "--cache", "none")
+    assert prose_of(tmp_path).startswith("\u3000Ada laid") and WORN["new"] in prose_of(tmp_path)

@@ -4,6 +4,7 @@ from desk import CLEAN, DRAFT, SAVED, SUPPER, asked, mid_book, reading, record_o
 from scripted_server import Reply
 from stories import fact, found, put, run
 
+from storygraph.engine.api import Book, finish
 from storygraph.engine.record import changes
 from storygraph.engine.record.locks import sole_writer
 
@@ -169,8 +170,20 @@ def test_manual_goes_on_from_each_answer(story):
         [line] = [line for line in run(story, *command).err.splitlines() if "answer:" in line]
         put(story, line.split("answer:")[1].strip(), answer)
         assert prompt.read_text()
-    assert run(story, *command).code == 0
+    ran = run(story, *command)
+    assert (ran.code, "2 model calls" in ran.out) == (0, True)
     assert (story / SAVED).read_text() == CLEAN
+
+
+def test_a_books_second_scene_reports_only_its_own_calls(tmp_path, provider):
+    book = Book(mid_book(tmp_path, [SUPPER, {"id": "night", "cast": ["ada"]}]))
+    provider.replies += [CLEAN, reading(), "Ada slept.", {"summary": "She sleeps.", "facts": []}]
+    assert [finish(book.write_next()).calls for _ in range(2)] == [2, 2]
+
+
+def test_a_limit_given_before_next_is_refused_and_not_ignored(story, provider):
+    ran = run(story, "write", "--max-calls", "0", "next")
+    assert (ran.code, "Put the options after" in ran.err, provider.requests) == (2, True, [])
 
 
 def test_an_edited_scene_is_read_again_first(tmp_path, provider):
