@@ -1,12 +1,11 @@
 """Commands that correct the cast and the facts, and that rewrite a scene."""
 
-import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from storygraph.cli.findings import print_findings, tally
-from storygraph.cli.options import AsJson, Model, Reader, story_folder
+from storygraph.cli.options import AsJson, Model, Reader, agreed, story_folder
 from storygraph.cli.screen import aside, counted, out, plain, print_json
 from storygraph.cli.writing import report
 
@@ -119,7 +118,7 @@ def rename(
         print_json({"what": plan.what, "files": list(plan.texts), **preview})
         return
     _preview(plan, aside if as_json else out, None if dry_run else _SHOWN)
-    if dry_run or not (yes or not sys.stdin.isatty() or typer.confirm("Rename?", err=True)):
+    if dry_run or not (yes or agreed("Rename?")):
         aside.print("Nothing was changed.")
         return
     _report(watch(rename(plan), as_json), as_json, preview)

@@ -1,6 +1,5 @@
 """Bringing in a manuscript."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,7 +7,7 @@ import typer
 from rich.console import Console
 
 from storygraph.cli.findings import print_findings, print_unchecked, tally
-from storygraph.cli.options import AsJson, Model, Reader, story_folder
+from storygraph.cli.options import AsJson, Model, Reader, agreed, story_folder
 from storygraph.cli.screen import aside, counted, out, plain, print_json
 from storygraph.engine.errors import ModelFailed
 
@@ -46,7 +45,7 @@ def import_(
     has_work = bool(proposal.files or proposal.unread)
     if not has_work and not dry_run:
         watch(tidy_up(folder), as_json)
-    if dry_run or not has_work or not (yes or _agreed()):
+    if dry_run or not has_work or not (yes or agreed("Import?", default=True)):
         page.print("Nothing was changed.")
         if as_json:
             print_json(_as_json(proposal) | {"imported": False, "findings": []})
@@ -68,10 +67,6 @@ def import_(
     out.print(f"The story has {counted(len(graph.story.scenes), 'scene')} and {counted(cast, 'character')}.")
     out.print(tally(findings) + (" `storygraph check` lists them all." if findings else ""))
     print_unchecked(checker.unchecked())
-
-
-def _agreed() -> bool:
-    return not (sys.stdin and sys.stdin.isatty()) or typer.confirm("Import?", default=True, err=True)
 
 
 def _show(proposal: "Proposal", page: Console) -> None:

@@ -1,7 +1,6 @@
 """`storygraph new`: from a premise to a book, straight through or with the author steering."""
 
 import shlex
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +8,7 @@ import typer
 
 from storygraph.cli import run_options as run
 from storygraph.cli.compiling import print_compiled
-from storygraph.cli.options import Model, Reader
+from storygraph.cli.options import Model, Reader, at_a_terminal
 from storygraph.cli.running import print_run
 from storygraph.cli.screen import aside, out, plain
 from storygraph.engine.errors import AllowanceSpent, AnswerAwaited, ModelFailed
@@ -90,7 +89,7 @@ def _steered(book: "Book", folder: Path, events: bool) -> bool:
             if events:
                 return False
             out.print(plain(f"Wrote {', '.join(str(folder / file) for file in files)}. Read and edit as you like."))
-            wish = _asked(stage) if sys.stdin.isatty() else "q"
+            wish = _asked(stage) if at_a_terminal() else "q"
             if wish.lower() == "q":
                 out.print("The same command goes on from here.")
                 return False

@@ -77,8 +77,15 @@ def write_chapters(
         yield Notice(likely.sentence + short)
         yield from warn_of_try_out(models, reader)
         yield from models.warn_of_no_saving()
-    desk = Desk(models, reader, plain_brief, brainstorms=brainstorm, mends_warnings=preset != "fast", exports=False)
-    desk = replace(desk, preset=preset)
+    desk = Desk(
+        models,
+        reader,
+        plain_brief,
+        brainstorms=brainstorm,
+        mends_warnings=preset != "fast",
+        exports=False,
+        preset=preset,
+    )
     before, spent = models.calls_made, None
     tally = _Tally(before)
     try:

@@ -1,5 +1,7 @@
 """A name changes wherever it is that name, and nowhere else."""
 
+import io
+
 import pytest
 from desk import CLEAN, SAVED, mid_book, reading, record_of, write
 from stories import fact, found, lay_out, put, run, scene
@@ -161,3 +163,12 @@ def test_a_reviews_summary_stands_until_the_prose_is_edited(tmp_path, summary):
     assert chapter_summary(tmp_path, current_story(tmp_path), 1) == summary.replace("Bram", "Otto")
     put(tmp_path, "manuscript/01-01-dawn.md", "Otto left.\n")
     assert chapter_summary(tmp_path, current_story(tmp_path), 1) is None
+
+
+def test_ctrl_d_at_the_question_is_a_no_and_closed_input_is_no_terminal(family, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    ran = run(family, "rename", "Annie", "Nan")
+    assert (ran.code, "Nothing was changed." in ran.err) == (0, True)
+    monkeypatch.setattr("sys.stdin", None)
+    assert "Done: rename Annie to Nan." in run(family, "rename", "Annie", "Nan").out
