@@ -31,6 +31,8 @@ _SAME_KEY = {
     "color of hair": "hair color",
     "birth place": "birthplace",
     "place of birth": "birthplace",
+    "aged": "age",
+    "years old": "age",
     "dominant hand": "handedness",
 }
 _FILLERS = frozenset("of on in at across along upon with and his her their its s is was very quite rather".split())  # noqa: SIM905
