@@ -1,6 +1,6 @@
 // Cast and relations
 WITH null AS chapter // Put a chapter's number here. null is the story so far.
-WITH (coalesce(chapter, 9999) + 1) * 100000000 AS cutoff
+WITH (coalesce(chapter, 99999) + 1) * 100000000 AS cutoff
 MATCH (who:Entity)
 WHERE who.story = $story AND who.kind IN ['character', 'group'] AND who.told < cutoff
 OPTIONAL MATCH (who)-[tie:RELATES_TO]->(other:Entity)

@@ -1,6 +1,6 @@
 // Who has what
 WITH null AS chapter // Put a chapter's number here. null is the story so far.
-WITH (coalesce(chapter, 9999) + 1) * 100000000 AS cutoff
+WITH (coalesce(chapter, 99999) + 1) * 100000000 AS cutoff
 MATCH (who:Entity)-[hold:HOLDS]->(thing:Entity)
 WHERE who.story = $story AND hold.told < cutoff AND NOT hold.stale
   AND NOT EXISTS {

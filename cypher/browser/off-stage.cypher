@@ -1,6 +1,6 @@
 // Off stage longest
 WITH null AS chapter // Put a chapter's number here. null is the story so far.
-WITH (coalesce(chapter, 9999) + 1) * 100000000 AS cutoff
+WITH (coalesce(chapter, 99999) + 1) * 100000000 AS cutoff
 MATCH (who:Character)-[act:ACTS_IN]->(scene:Scene)
 WHERE who.story = $story AND act.told < cutoff AND shown(act) AND NOT EXISTS {
   MATCH (who)-[death:DIES_IN]->()

@@ -1,6 +1,6 @@
 // Open threads
 WITH null AS chapter // Put a chapter's number here. null is the story so far.
-WITH (coalesce(chapter, 9999) + 1) * 100000000 AS cutoff
+WITH (coalesce(chapter, 99999) + 1) * 100000000 AS cutoff
 MATCH (thread:Thread)-[turn:ADVANCES_IN]->(source:Source)
 WHERE thread.story = $story AND turn.told < cutoff
 WITH thread, turn, source ORDER BY turn.told

@@ -65,6 +65,11 @@ def test_the_cast_is_as_of_the_chapter(example):
     assert drawn(example, "cast", "who", "scene", choice=0) == []
 
 
+def test_the_story_so_far_takes_in_the_highest_chapter(tmp_path):
+    graph = open_graph(lay_out(tmp_path, scene("last", "gets ada ledger", chapter=99_999)))
+    assert drawn(graph, "holdings", "who") == [("Ada Quill",)]
+
+
 def test_a_secret_shows_its_knowers_its_teller_and_who_is_in_the_dark(example):
     assert drawn(example, "secret", "who", "fact") == [
         ("Ida Setchell", "unaware"),
