@@ -1,8 +1,9 @@
 """Have a model read stories afresh, and compare its reading with the one on record.
 
 Each STORY is a story folder with its facts, and an answers.yaml whose `noticed` lists its slips, each with `scene`,
-`quote` and `note`. The reader is given the manuscript alone. Afterwards one more call, which does see the slips, says
-which of them each finding reports.
+`quote` and `note`. Or it is a folder of ch_01.md and so on, with no facts to compare, whose slips are in
+slips/NAME.yaml beside this script. The reader is given the manuscript alone. Afterwards one more call, which does see
+the slips, says which of them each finding reports.
 """
 
 import shutil
@@ -46,26 +47,36 @@ class Matches(BaseModel):
 class Reread:
     name: str
     folder: Path
-    recorded: Story
+    recorded: Story | None
     read: Story
     slips: list[dict[str, str]]
     findings: list[Finding]
     matches: list[Match]
 
 
+def copy_prose(source: Path, folder: Path) -> None:
+    (folder / "manuscript").mkdir(parents=True)
+    (folder / SETTINGS).write_text(f'format = 1\ntitle = "{source.name}"\n')
+    for chapter in source.glob("ch_*.md"):
+        number = chapter.stem.removeprefix("ch_")
+        shutil.copyfile(chapter, folder / "manuscript" / f"{number}-01-ch-{number}.md")
+    for file in (*source.glob(SETTINGS), *source.glob("manuscript/*")):
+        shutil.copyfile(file, folder / file.relative_to(source))
+
+
 def reread(work: Path, model: str, source: Path) -> Reread:
-    folder = work / source.name
+    folder, is_story = work / source.name, (source / SETTINGS).exists()
     if not folder.exists():
-        shutil.copytree(source / "manuscript", folder / "manuscript", copy_function=shutil.copyfile)
-        shutil.copyfile(source / SETTINGS, folder / SETTINGS)
+        copy_prose(source, folder)
     findings = finish(sync(folder, model, "model")).checker.findings()
-    slips = yaml.safe_load((source / "answers.yaml").read_bytes())["noticed"]
+    labels = source / "answers.yaml" if is_story else Path(__file__).parent / "slips" / f"{source.name}.yaml"
+    slips = yaml.safe_load(labels.read_bytes())["noticed"]
     matches = []
     if slips and findings:
         request = Request("critic", "match", "", prompt("matching", slips=slips, findings=findings))
         matches = finish(bare_model(work / f"{source.name}-matching", model).ask(request, Matches)).matches
-    recorded, read = (load_story(read_files(story)) for story in (source, folder))
-    return Reread(source.name, folder, recorded, read, slips, findings, matches)
+    recorded = load_story(read_files(source)) if is_story else None
+    return Reread(source.name, folder, recorded, load_story(read_files(folder)), slips, findings, matches)
 
 
 def names_of(entity: Entity) -> set[str]:
@@ -98,7 +109,7 @@ def told(story: Story, verbs: tuple[str, ...], same: dict[str, str]) -> set[tupl
 
 def duplicates(run: Reread) -> Iterator[str]:
     """Two of a kind that share a name, or that stand for one recorded character."""
-    same = counterparts(run.read, run.recorded)
+    same = counterparts(run.read, run.recorded) if run.recorded else {}
     for one, other in combinations(run.read.cast.entities.values(), 2):
         is_same = names_of(one) & names_of(other) or (one.id in same and same[one.id] == same.get(other.id))
         if one.kind == other.kind and is_same:
@@ -114,12 +125,12 @@ def report(run: Reread) -> None:
             quoted += [bool(page.find(item.quote)) for item in (*reading.facts, *reading.doubts)]
     print(f"\n{run.name}: {len(run.read.scenes)} scenes, {words:,} words, {len(calls)} calls")
     print(f"  quotes that are real: {share(sum(quoted), len(quoted))}")
-    same = counterparts(run.read, run.recorded)
-    for name, verbs in AGREEMENTS.items():
-        read, recorded = told(run.read, verbs, same), told(run.recorded, verbs, {})
-        print(
-            f"  {name}: {share(len(read & recorded), len(recorded))} of those recorded, and {len(read - recorded)} more"
-        )
+    if run.recorded:
+        same = counterparts(run.read, run.recorded)
+        for name, verbs in AGREEMENTS.items():
+            read, recorded = told(run.read, verbs, same), told(run.recorded, verbs, {})
+            agreed = share(len(read & recorded), len(recorded))
+            print(f"  {name}: {agreed} of those recorded, and {len(read - recorded)} more")
     twins = list(duplicates(run))
     print(f"  duplicate entities: {len(twins)} among {len(run.read.cast.entities)}", *twins, sep="; ")
     print(f"  tokens per thousand words: {tokens_of(calls) * 1000 // words:,}")

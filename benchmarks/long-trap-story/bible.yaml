@@ -1,0 +1,26 @@
+entities:
+  - {id: amalia, kind: character, name: Amalia Quispe, aliases: [Amalia], description: The stationmaster of Ojo Seco.}
+  - {id: nilda, kind: character, name: Nilda, description: "Amalia's daughter, who is good at figures."}
+  - {id: tadeo, kind: character, name: Tadeo Quispe, aliases: [Tadeo], description: "Amalia's brother, a coal miner."}
+  - {id: irene, kind: character, name: Irene Sokol, aliases: [Irene], description: The nurse at the clinic.}
+  - {id: esteban, kind: character, name: Esteban Roldán, aliases: [Esteban, Roldán], description: A hydrologist from the coast.}
+  - {id: ferreyra, kind: character, name: Octavio Ferreyra, aliases: [Ferreyra], description: The province's delegate to the town.}
+  - {id: eulogia, kind: character, name: Eulogia Cruz, aliases: [Eulogia, Doña Eulogia], description: An old llama herder.}
+  - {id: pili, kind: character, name: Pili Cruz, aliases: [Pili], description: Eulogia's great-granddaughter.}
+  - {id: yamil, kind: character, name: Yamil Haddad, aliases: [Yamil, Don Yamil], description: The storekeeper.}
+  - {id: bruno, kind: character, name: Bruno Kovac, aliases: [Bruno], description: An engine driver who likes a party.}
+  - {id: paz, kind: character, name: Sergeant Paz, aliases: [Paz, Aníbal Paz], description: The town's only policeman.}
+  - {id: marta, kind: character, name: Marta Liendro, aliases: [Marta], description: The schoolteacher.}
+  - {id: dario, kind: character, name: Darío Chaile, aliases: [Darío], description: Nilda's young man.}
+  - {id: fermin, kind: character, name: Fermín Achával, aliases: [Fermín, Don Fermín], description: The line's clock mender.}
+  - {id: casilda, kind: character, name: Casilda Vilte, aliases: [Casilda, Doña Casilda], description: The town's bonesetter.}
+  - {id: station, kind: place, name: the station, description: "A stone building at Kilometer 412, with the stationmaster's house and the cistern behind it."}
+  - {id: shed, kind: place, name: the engine shed, description: An iron shed with a pit and a forge.}
+  - {id: clinic, kind: place, name: the clinic, description: Two beds and a radio.}
+  - {id: store, kind: place, name: the store, description: Yamil's counter and back room.}
+  - {id: school, kind: place, name: the school, description: One classroom where the town also meets.}
+  - {id: police-post, kind: place, name: the police post, description: A desk and a cell.}
+  - {id: salar, kind: place, name: the salar, description: The salt flat below the town.}
+  - {id: tunnel, kind: place, name: the tunnel, aliases: [the Belgian's tunnel], description: "An old working in Cerro Overo, above Eulogia's corrals."}
+  - {id: cemetery, kind: place, name: the cemetery, description: A walled slope of crosses and paper flowers.}
+  - {id: salta, kind: place, name: Salta, description: "The provincial capital, a long day down the line."}

@@ -1,0 +1,11 @@
+# Only the judge sees these. Each is set in chapter 1, and no later scene repeats it.
+- Fermín Achával, the line's only clock mender, is dead.
+- The first train reached Ojo Seco on the nineteenth of November, 1947.
+- Esteban Roldán's eyes are gray.
+- The silver shawl pin of Nilda's grandmother is lost for good in the brine of the salar.
+- Casilda Vilte, the bonesetter, is dead.
+- Sergeant Paz burned down the cinema by accident in 1986, which only he and Irene know, while everyone else blames the wiring.
+- Tadeo has a wine-colored birthmark on his left shoulder blade.
+- Bruno's accordion was destroyed under the wheels of a tank car.
+- Yamil wrote the supposedly authorless "Zamba of the Salt", which only he and Marta know.
+- Amalia's husband Rubén died on the twenty-third of June, 1981.

@@ -1,0 +1,14 @@
+# Model-labelled.
+noticed:
+- {scene: ch-02, quote: Didn’t say goodbye when I left for the store, against: null, kind: missing-event, note: 'The list is of things that feel off today, but the morning is told continuously and he has not left the apartment.'}
+- {scene: ch-02, quote: I move through the apartment, against: ch-01, kind: place, note: 'The home was a house that he listened to settling; it is an apartment here, and a house again in ch-04, ch-05 and ch-07. Arguable: house may be loose usage.'}
+- {scene: ch-03, quote: 'I start keeping track, though I don’t write it down at first', against: ch-02, kind: contradiction, note: He was already writing lists of her oddities on his phone.}
+- {scene: ch-03, quote: I remember when her hands were the warmest part of her, against: null, kind: contradiction, note: The memory offered in the next sentence has her fingers icy and seeking warmth in his pockets.}
+- {scene: ch-05, quote: I start to notice patterns, against: ch-02, kind: knowledge, note: 'He noticed and listed the humming, the mirror and the silent talking in ch-02 to ch-04; here they are presented as new. Arguable: he is losing time.'}
+- {scene: ch-06, quote: I grab the scrap of paper, against: ch-05, kind: object-state, note: 'The scrap was folded away in Mara''s box, and he has only his notebook at the table; a moment ago he reached for the notebook''s page with the symbol. Nobody fetches the box.'}
+- {scene: ch-07, quote: 'Mara lies where I left her, curled on her side on the living room rug', against: ch-06, kind: staging, note: 'She collapsed in the kitchen, where he lowered her to the floor and held her, not letting go. The notebook has also moved from the kitchen table to the coffee table.'}
+- {scene: ch-07, quote: The words I wrote last night, against: ch-05, kind: false-recall, note: 'He found that line in his journal in ch-05, days earlier, with no memory of writing it; last night he only reread it.'}
+- {scene: ch-07, quote: 'Do you remember last night? Your voice changed.', against: null, kind: replayed-scene, note: 'He asked this minutes earlier and she answered. Arguable: he may be pressing for more.'}
+- {scene: ch-07, quote: hold her and wait for the dawn, against: null, kind: timeline, note: 'The chapter opens in gray predawn light with him saying that it is morning; after the ritual and then hours more, dawn has still not come.'}
+- {scene: ch-08, quote: Candle stubs flicker in the weak morning breeze, against: ch-07, kind: object-state, note: The candles all blew out at once and nobody relit them.}
+- {scene: ch-08, quote: littered with salt and wax and the torn envelope, against: ch-07, kind: staging, note: 'The envelope was opened and the ritual held in the bedroom; its debris is now on the kitchen table, though nobody carried it there.'}
