@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
+from itertools import count
 from typing import Any
 
 from rdflib import Graph, Literal, URIRef
@@ -20,11 +21,13 @@ from storygraph.engine.errors import BadInput
 from storygraph.engine.exchange.contents import read_contents
 from storygraph.engine.exchange.rdf import as_rdf
 from storygraph.engine.exchange.vocabulary import SG, Addresses
+from storygraph.engine.graph.isolation import MOST_MEMORY, memory_taken
 from storygraph.engine.graph.story_graph import StoryGraph
 
 QUERY_SECONDS = 120
 # rdflib follows a path such as `time:before+` by recursion, a level for each scene.
 _DEEPEST_PATH = 10_000
+_BETWEEN_LOOKS = 1_000
 _FETCHING = {"ServiceGraphPattern": "SERVICE", "DatasetClause": "FROM"}
 
 # Without a handler, rdflib's warning about an ill-typed literal is printed with a traceback.
@@ -41,6 +44,8 @@ def ask_sparql(graph: StoryGraph, text: str) -> list[dict[str, Any]]:
             columns, rows = _answer(rdf, prepared, text)
     except BadInput:
         raise
+    except MemoryError:
+        raise BadInput("The query was stopped when memory ran out. Narrow it, or add a LIMIT.") from None
     # rdflib raises a bare Exception for much that is the query's fault.
     except Exception as error:
         raise BadInput(f"The query failed: {error}") from None
@@ -108,16 +113,21 @@ def _plain(value: object, prefixes: Mapping[str, str]) -> Any:
 
 
 class _Hurried(Graph):
-    """rdflib has no time limit, but a long query keeps coming back for triples."""
+    """rdflib has no limit on time or memory, but a long query keeps coming back for triples."""
 
     def __init__(self, rdf: Graph) -> None:
         super().__init__(rdf.store, rdf.identifier, rdf.namespace_manager)
         self._deadline = time.monotonic() + QUERY_SECONDS
+        self._most_memory = memory_taken() + MOST_MEMORY
+        self._given = count()
 
     def triples(self, triple: Any) -> Any:
         for found in super().triples(triple):
             if time.monotonic() >= self._deadline:
                 raise BadInput(f"The query was stopped after {QUERY_SECONDS} seconds. Narrow it, or ask in Cypher.")
+            if next(self._given) % _BETWEEN_LOOKS == 0 and memory_taken() > self._most_memory:
+                limit = f"its limit of {MOST_MEMORY >> 20:,} MB of memory"
+                raise BadInput(f"The query was stopped at {limit}. Narrow it, or add a LIMIT.")
             yield found
 
 

@@ -4,6 +4,7 @@ kglite aborts its process when memory runs out, and looks at neither its clock n
 """
 
 import faulthandler
+import mmap
 import os
 import pickle
 import subprocess
@@ -84,6 +85,11 @@ def _answer(
     return answer
 
 
+def memory_taken() -> int:
+    """By this process's data, in bytes. Only Linux says, and elsewhere it is 0."""
+    return int(Path("/proc/self/statm").read_text().split()[5]) * mmap.PAGESIZE if sys.platform == "linux" else 0
+
+
 def _cap_memory(most: int | None) -> None:
     # Only Linux counts mapped memory against the limit.
     if sys.platform == "linux":
@@ -91,7 +97,7 @@ def _cap_memory(most: int | None) -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         if most:
-            taken = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+            taken = memory_taken()
             soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
             if soft == resource.RLIM_INFINITY or taken + most < soft:
                 resource.setrlimit(resource.RLIMIT_DATA, (taken + most, hard))

@@ -2,6 +2,7 @@
 
 import re
 import socket
+import sys
 from itertools import product
 from pathlib import Path
 
@@ -147,6 +148,13 @@ def test_a_query_is_stopped_at_the_time_limit(example, monkeypatch):
     monkeypatch.setattr(sparql, "QUERY_SECONDS", 0)
     ran = run(example, "query", "--sparql", "SELECT * { ?a ?b ?c . ?d ?e ?f }")
     assert (ran.code, "was stopped" in ran.err) == (2, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux says how much memory is taken")
+def test_a_query_is_stopped_at_the_memory_limit(example, monkeypatch):
+    monkeypatch.setattr(sparql, "MOST_MEMORY", 2**20)
+    ran = run(example, "query", "--sparql", "SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }")
+    assert (ran.code, "stopped at its limit of 1 MB of memory" in ran.err) == (2, True)
 
 
 def test_the_manuals_queries_find_something_in_the_example(example):
