@@ -4,14 +4,14 @@ WITH $now AS now
 MATCH (subject:Entity)-[trait:DESCRIBED_IN]->()
 WHERE subject.story = $story AND subject.key IN $keys AND NOT trait.stale
   AND (before(trait, now) OR (trait.told < now.told AND NOT trait.change AND NOT trait.many
-    AND toLower(trait.trait) <> 'age' AND (trait.scene IS NULL OR any(inborn IN ['eye', 'hair', 'hand', 'species', 'birth']
-      WHERE toLower(trait.trait) STARTS WITH inborn))))
+    AND trait.trait_key <> 'age' AND (trait.scene IS NULL OR any(inborn IN ['eye', 'hair', 'hand', 'species', 'birth']
+      WHERE trait.trait_key STARTS WITH inborn))))
   AND NOT EXISTS {
     MATCH (subject)-[change:DESCRIBED_IN]->()
-    WHERE change.change AND NOT change.stale AND toLower(change.trait) = toLower(trait.trait) AND change.at <> trait.at
+    WHERE change.change AND NOT change.stale AND change.trait_key = trait.trait_key AND change.at <> trait.at
       AND CASE WHEN before(change, now) THEN NOT overtakes(trait, change) OR NOT before(trait, now)
         ELSE overtakes(trait, change) END
   }
-RETURN subject.key AS key, trait.trait AS trait, trait.value AS value, trait.many AS many, trait.told AS told,
-  trait.scene AS scene, trait.quote AS quote, trait.past AS past, before(trait, now) AS by_now
+RETURN subject.key AS key, trait.trait AS trait, trait.trait_key AS trait_key, trait.value AS value, trait.many AS many,
+  trait.told AS told, trait.scene AS scene, trait.quote AS quote, trait.past AS past, before(trait, now) AS by_now
 ORDER BY told

@@ -99,7 +99,7 @@ def _in_turn(lists: Iterable[list[Line]]) -> list[Line]:
 def _traits(world: World, secrecy: Secrecy, keys: list[str]) -> dict[str, list[str]]:
     grouped: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for row in filterfalse(secrecy.gives_away, world.ask("traits", keys)):
-        grouped[row["key"], row["trait"].lower()].append(row)
+        grouped[row["key"], row["trait_key"]].append(row)
     traits: dict[str, list[str]] = defaultdict(list)
     for (key, trait), rows in grouped.items():
         # Of values that disagree, the first told stands. Only age moves on by itself.
@@ -111,7 +111,8 @@ def _traits(world: World, secrecy: Secrecy, keys: list[str]) -> dict[str, list[s
             note = (
                 f" (in {'the flashback ' * (scene['tense'] == 'flashback')}{place_of(scene['told'])})" if scene else ""
             )
-        traits[key].append(f"{trait.capitalize()}: {', '.join(dict.fromkeys(row['value'] for row in kept))}{note}")
+        values = ", ".join(dict.fromkeys(row["value"] for row in kept))
+        traits[key].append(f"{kept[0]['trait'].capitalize()}: {values}{note}")
     return traits
 
 

@@ -8,6 +8,7 @@ from storygraph.engine.exchange.wording import related, worded
 from storygraph.engine.graph.moments import LANE_SPAN, Lane, is_among
 from storygraph.engine.graph.store import Row
 from storygraph.engine.graph.story_graph import StoryGraph
+from storygraph.engine.graph.traits import trait_key
 from storygraph.engine.lookup.index import Fact, Index, cite
 from storygraph.engine.lookup.naming import find_entity
 from storygraph.engine.lookup.notes import Citation, Note
@@ -83,8 +84,9 @@ def _mind(vantage: Vantage, key: str) -> Iterator[Note]:
 def _traits(vantage: Vantage, key: str) -> Iterator[Note]:
     index = vantage.index
     told = index.in_order(index.told[row["told"]] for row in vantage.world.ask("traits", [key]))
-    for trait, facts in grouped(told, lambda fact: fact.row["term"].lower()).items():
-        if trait == "age":
+    for facts in grouped(told, lambda fact: trait_key(fact.row["term"])).values():
+        trait = facts[0].row["term"].lower()
+        if trait_key(trait) == "age":
             # An age holds only for its own time, so one from a flashback or from backstory says nothing of this one.
             facts = [fact for fact in facts if not fact.backstory and _is_current(vantage, fact)][-1:]
         firsts = [same[0] for same in grouped(facts, lambda fact: fact.row["value"].casefold()).values()]

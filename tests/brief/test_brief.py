@@ -67,6 +67,17 @@ def test_a_flashback_has_the_world_as_it_was(tmp_path):
         assert since not in text
 
 
+def test_a_trait_is_one_under_any_of_its_names(tmp_path):
+    text = brief(
+        tmp_path,
+        scene("one", trait("ada", "hair color", "red"), trait("ada", "colour of eyes", "grey")),
+        scene("two", trait("ada", "hair colour", "black", change=True), trait("ada", "eye color", "grey")),
+    )
+    assert "Hair colour: black" in text
+    assert ": red" not in text
+    assert text.count(": grey") == 1
+
+
 def test_what_was_only_claimed_or_dreamt_is_not_so(tmp_path):
     text = brief(tmp_path, scene("one", fact("dies bram", mode="claimed"), fact("gets ada ledger", mode="imagined")))
     assert "dead" not in text
