@@ -51,6 +51,12 @@ def already_made(file: str, instruction: str) -> Work[list[str]]:
     return []
 
 
+def replacing(folder: Path, file: str, earlier: str) -> Work[None]:
+    """`earlier` is the `paper_text` from before the model was asked."""
+    if paper_text(folder, file) != earlier:
+        yield Notice(f"{file} was edited while the model worked, and is replaced. `storygraph undo` brings yours back.")
+
+
 def require_planner(models: Models, file: str) -> None:
     if models.is_try_out("planner") and not models.is_named("planner"):
         keys = ", ".join(provider.key for provider in PROVIDERS.values() if provider.key)

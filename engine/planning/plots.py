@@ -48,6 +48,7 @@ def brainstorm_plots(models: Models, instruction: str = "", again: bool = False)
     request = Request("planner", "plots", papers.system_prompt(models, "plots"), prompt, take=take)
     answer = yield from models.ask(request, Plots, _require_three)
     text = render("plots-file", plots=answer, plain=papers.plain)
+    yield from papers.replacing(folder, PLOTS, earlier)
     written = papers.save(folder, PLOTS, {PLOTS: f"{text}\n"}, {PLOTS: f"drafted by {models.name('planner')}"})
     yield Notice(f"Plot {answer.chosen} is chosen: {papers.plain(answer.plots[answer.chosen - 1].title)}")
     if papers.paper_text(folder, SEED):

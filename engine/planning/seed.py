@@ -68,6 +68,7 @@ def grow_seed(models: Models, instruction: str = "", again: bool = False, plot: 
     credits = {SEED: f"grown from plot {chosen.number} {by}", JUDGEMENT: f"grown {by}"}
     if SETTINGS in files:
         credits[SETTINGS] = f"title by {models.name(judge)}"
+    yield from papers.replacing(folder, SEED, earlier)
     written += papers.save(folder, SEED, files, credits)
     if SETTINGS in files:
         # A later step of this run must build the prompt that it would build when run by itself.

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 
 from storygraph.engine.brief import people
 from storygraph.engine.brief.background import closing_paragraphs, heading_of, thread_line
@@ -17,6 +19,7 @@ from storygraph.engine.planning.next_scene import free_id
 from storygraph.engine.planning.seed import seed_text
 from storygraph.engine.planning.structures import Measure, last_written
 from storygraph.engine.record.folder import BIBLE, PLAN
+from storygraph.engine.record.reviews import arc_summary, chapter_summary
 from storygraph.engine.record.slots import Slot
 from storygraph.engine.record.story import Story
 from storygraph.schema.entities import Declaration
@@ -58,7 +61,7 @@ def situation_at(graph: StoryGraph, measure: Measure, numbers: Collection[int], 
         threads = sorted(world.open_threads, key=lambda row: due[row["key"]] or measure.last + 1)[:_MOST]
         offered = {
             **_world(world, world.named_in(f"{asked}\n\n{arc.goal if arc else ''}")),
-            **_course(story, world, numbers, not before),
+            **_course(graph.folder, story, world, numbers, not before),
         }
         parts = {title: _fitted(lines, int(tokens * share)) for title, (share, lines) in offered.items()}
         parts["Open threads"] = [_clipped(f"{row['key']}: {thread_line(world, row)}", 300) for row in threads]
@@ -175,24 +178,29 @@ def _chapter_lines(story: Story, chapter: PlannedChapter) -> Iterator[str]:
         yield f"Chapter {chapter.number} closes on: {chapter.hook}"
 
 
-def _course(story: Story, world: World, numbers: Collection[int], is_next: bool) -> _Parts:
+def _course(folder: Path, story: Story, world: World, numbers: Collection[int], is_next: bool) -> _Parts:
     """What has been told, the latest first so that the oldest is what does not fit, and what is planned around."""
     plan, first, written = story.plan, min(numbers), last_written(story)
     told = [row for row in world.told if row["key"] in story.scenes]
     chapters = sorted(plan.chapters, key=lambda chapter: chapter.number)
+    summaries = ((c.number, chapter_summary(folder, story, c.number)) for c in chapters[::-1] if c.number <= written)
     others = [c for c in chapters if c.number not in numbers and c.number >= written]
     pending = [c for c in others if c.number > written or any(scene.id not in story.scenes for scene in c.scenes)]
     arcs = sorted(plan.arcs, key=lambda arc: arc.first)
+    over = [arc for arc in reversed(arcs) if arc.last < first][:6]
     ending = next(closing_paragraphs(story.scenes[told[-1]["key"]].prose), "") if told and is_next else ""
 
     def lines(some: list[PlannedChapter]) -> list[str]:
         return [line for chapter in some for line in _chapter_lines(story, chapter)]
 
     return {
-        "Earlier arcs, the latest first": (0.15, [arc_line(a, True) for a in reversed(arcs) if a.last < first][:6]),
+        "Earlier arcs, the latest first": (
+            0.15,
+            [arc_line(arc.model_copy(update={"summary": arc_summary(folder, story, arc)}), True) for arc in over],
+        ),
         "Written chapters, the latest first": (
             0.15,
-            [f"{c.number}: {c.summary}" for c in reversed(chapters) if c.summary and c.number <= written][:6],
+            islice((f"{number}: {summary}" for number, summary in summaries if summary), 6),
         ),
         "Written scenes, the latest first": (
             0.25,

@@ -8,8 +8,11 @@ from groundwork_replies import PLOTS, POETICS, edit, growth, new_story, seed_rep
 from stories import put
 
 from storygraph.engine.errors import AnswerAwaited, BadInput, ModelFailed
+from storygraph.engine.events import Notice
+from storygraph.engine.models.calls import Models
 from storygraph.engine.planning.groundwork import GROUNDWORK, seed_text
-from storygraph.engine.planning.plots import chosen_plot
+from storygraph.engine.planning.plots import brainstorm_plots, chosen_plot
+from storygraph.engine.planning.seed import grow_seed
 from storygraph.engine.record.changes import undo
 from storygraph.engine.record.loading import load_settings
 
@@ -66,6 +69,17 @@ def test_again_asks_anew_even_after_an_undo(story, provider):
     assert "Take 1." in text(story, "POETICS.md")
     step(story, "poetics", again=True)
     assert "Take 3." in text(story, "POETICS.md")
+
+
+@pytest.mark.parametrize(("make", "file"), [(brainstorm_plots, "PLOTS.md"), (grow_seed, "SEED.md")])
+def test_an_edit_made_while_the_model_works_is_pointed_to_and_can_be_brought_back(plotted, provider, make, file):
+    provider.replies += [PLOTS] if file == "PLOTS.md" else seed_replies()
+    work = make(Models(plotted, load_settings(plotted)), again=True)
+    next(work)
+    put(plotted, file, "My own idea.\n")
+    assert any(f"{file} was edited while" in event.text for event in list(work) if isinstance(event, Notice))
+    undo(plotted)
+    assert text(plotted, file) == "My own idea.\n"
 
 
 def test_with_no_premise_the_plots_are_invented_from_the_genre(tmp_path, provider):

@@ -6,6 +6,8 @@ from plans import SALE, SOUND, arc, book, chapter, chapters, draft, ids_of, outl
 from stories import fact, put, run, scene
 
 from storygraph.engine.planning.master import plan_ahead, plan_book, revise_ahead
+from storygraph.engine.record.loading import current_story
+from storygraph.engine.record.reviews import chapter_digest, review_file
 
 SLOW = ["Chapter 1 was too slow."]
 
@@ -33,6 +35,20 @@ def test_more_is_detailed_only_when_too_little_is_ready_and_not_past_the_end(pla
     for number in (3, 4, 5, 6):
         written(planned, number)
     assert step(plan_ahead, planned, provider) is False
+
+
+@pytest.mark.parametrize("is_current", [True, False])
+def test_the_planner_is_told_no_summary_of_prose_that_has_changed(tmp_path, provider, is_current):
+    book(tmp_path, chapters=4)
+    written(tmp_path, 1)
+    told = {"summary": "The mill burned.", "arc_summary": "All was ash."}
+    arcs = [{"name": "One", "chapters": [1, 1], "summary": told["arc_summary"]}, {"name": "Two", "chapters": [2, 4]}]
+    put(tmp_path, "plan.yaml", {"arcs": arcs, "chapters": [{"number": 1, "summary": told["summary"]}]})
+    put(tmp_path, review_file(1), told | {"prose": chapter_digest(current_story(tmp_path), 1)})
+    if not is_current:
+        put(tmp_path, "manuscript/01-02-s1-2.md", "The mill was saved.\n")
+    step(plan_ahead, tmp_path, provider, chapters(2, 3, 4), SOUND)
+    assert [summary in asked(provider, 0) for summary in told.values()] == [is_current] * 2
 
 
 def test_a_plan_by_hand_is_the_whole_plan(tmp_path, provider):
