@@ -2,12 +2,13 @@
 
 usage: python benchmarks/run.py [long|fast] [--scenes 300] [--delay 3] [--runs 3]
 
-The book is planned in full beforehand, so no planner is called. Its scenes are 900 made-up words with a dozen facts,
-and every other one brings in a new thing. The times are the engine's own, plus the delay.
+The book is planned in full beforehand, so no planner is called. Its scenes are 900 words drawn from the trap story,
+with a dozen facts, and every other one brings in a new thing. The times are the engine's own, plus the delay.
 """
 
 import argparse
 import os
+import re
 import sys
 import tempfile
 import time
@@ -20,6 +21,7 @@ from unittest.mock import patch
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
+import scripted_book
 from runs import go
 from scripted_book import ScriptedBook, planned_book, prose_of, reading_of
 
@@ -121,6 +123,11 @@ def main() -> None:
     options = parser.parse_args()
     if options.scenes < TO_A_CHAPTER or options.runs < 1 or options.delay < 0:
         parser.error(f"give at least {TO_A_CHAPTER} scenes and one run, and no negative delay")
+    # With the tests' few words, every scene would echo every other, which real books do not make the engine weigh.
+    prose = (
+        scene.read_text(encoding="utf-8") for scene in sorted(Path(__file__).parent.glob("trap-story/manuscript/*"))
+    )
+    scripted_book.WORDS = re.findall(r"(?<= )[a-z]+\b", " ".join(prose))
     if options.only != "long":
         fast_chapter(options.delay, options.runs)
     if options.only != "fast":

@@ -1,8 +1,8 @@
 """Write a story's planned scenes twice, with storygraph and from a rolling summary, and have them judged blind.
 
-STORY is a story folder with a plan, and a traps.yaml that lists what its early scenes establish. Both writers have the
-same model, poetics, goals, length and `brief_tokens`. The judge reads the whole story and both continuations, once in
-each order.
+STORY is a story folder with a plan, and a traps.yaml that lists what its early scenes establish. Scenes with no facts
+are read first. Both writers have the same model, poetics, goals, length and `brief_tokens`. The judge reads the whole
+story and both continuations, once in each order.
 """
 
 import shutil
@@ -23,6 +23,7 @@ from storygraph.engine.models.calls import Request
 from storygraph.engine.record.folder import POETICS, read_files, read_text
 from storygraph.engine.record.loading import load_story
 from storygraph.engine.record.story import Story
+from storygraph.engine.writing.syncing import sync
 from storygraph.schema.plan import PlannedScene
 
 ARMS = ("storygraph", "summary")
@@ -60,6 +61,7 @@ def with_storygraph(trial: Trial) -> list[str]:
     folder = trial.work / "storygraph"
     if not folder.exists():
         shutil.copytree(trial.source, folder, ignore=shutil.ignore_patterns("traps.yaml"))
+    finish(sync(folder, trial.model, "model"))
     while trial.planned[-1].id not in (scenes := load_story(read_files(folder)).scenes):
         outcome = finish(Book(folder, trial.model).write_next(reader="model"))
         if not outcome.saved:

@@ -10,7 +10,7 @@ from scripted_server import Reply, ScriptedServer
 from stories import lay_out
 
 REVIEW = {"summary": "The ledger stays lost.", "tension": 5, "pacing": "on plan"}
-_WORDS = re.findall(r"\w+", "wheel water flour sack rain lamp stair bread weir stone rope cart hill frost cold slow")
+WORDS = re.findall(r"\w+", "wheel water flour sack rain lamp stair bread weir stone rope cart hill frost cold slow")
 _KINDS = {"facts": "read", "pacing": "review", "passage": "bridge", "approaches": "brainstorm"}
 
 
@@ -29,7 +29,7 @@ def planned_book(folder, chapters, scenes, settings="", **more):
 
 def prose_of(scene, words=40):
     """Unlike that of any other scene."""
-    chosen = random.Random(scene).choices(_WORDS, k=words)
+    chosen = random.Random(scene).choices(WORDS, k=words)
     lines = (" ".join(chosen[at : at + 40]).capitalize() + "." for at in range(0, words, 40))
     return "\n\n".join([f"Ada opened door {scene[1:].replace('-', '/')}.", *lines, "Bram shrugged."]) + "\n"
 
