@@ -129,7 +129,7 @@ REQUESTS = [
         "a SPARQL query for every three triples",
         None,
         querying("SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }", "--sparql"),
-        _MEMORY,
+        "memory",
     ),
     Limit("a rule's 10 seconds", None, ruling(_ENDLESS), "rules/mine.cypher: this rule ran past its limit of 10 s"),
     Limit("a rule for every path", None, ruling(_PATHS), _MEMORY),

@@ -1,18 +1,20 @@
 """A Word document, as blocks. Tracked changes are read as if accepted."""
 
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from posixpath import basename, dirname, join
 from typing import Any
+from zipfile import ZipFile
 
-import docx
 from docx.oxml.ns import qn
+from lxml import etree
 
 from storygraph.engine.errors import BadInput
 from storygraph.engine.importing.archive import opened, xml
 from storygraph.engine.importing.blocks import BREAK, Block, Run, is_ornament, markdown
 from storygraph.engine.importing.headings import heading_in
+from storygraph.engine.importing.package import target
 
 _P, _R, _T, _VAL, _TYPE = qn("w:p"), qn("w:r"), qn("w:t"), qn("w:val"), qn("w:type")
 _CHARACTERS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
@@ -31,17 +33,35 @@ class _Style:
 
 def word_blocks(data: bytes, file: str) -> list[Block]:
     with opened(data, file, "DOCX") as archive:
-        try:
-            document = docx.Document(io.BytesIO(data))
-            body, styles = document.element.body, _styles(document.styles.element)
-            blocks = list(_blocks(body, styles))
-        except (AttributeError, TypeError):
-            raise BadInput("this DOCX is corrupt: it holds no document", file) from None
+        if not (main := _related(archive, "", "officeDocument")):
+            raise BadInput("this DOCX is corrupt: it holds no document", file)
+        sheet = _related(archive, main, "styles")
+        styles = _styles(xml(archive.read(sheet))) if sheet else {}
+        blocks = list(_blocks(_paragraphs(archive, main), styles))
         for part in (part for part in _NOTES if part in archive.namelist()):
-            if notes := [replace(block, matter=True) for block in _blocks(xml(archive.read(part)), styles)]:
+            if notes := [replace(block, matter=True) for block in _blocks(_paragraphs(archive, part), styles)]:
                 # Headed, so that an editor's comments never pass for the end of the acknowledgments.
                 blocks += [Block(part[5:-4].title(), level=1, matter=True), *notes]
     return blocks
+
+
+def _related(archive: ZipFile, source: str, kind: str) -> str | None:
+    """The part of this kind that `source` leads to. The archive's own relationships have no source."""
+    if (listing := join(dirname(source), "_rels", f"{basename(source)}.rels")) not in archive.namelist():
+        return None
+    links = xml(archive.read(listing)).iter("{*}Relationship")
+    found = (link.get("Target", "") for link in links if link.get("Type", "").endswith(f"/{kind}"))
+    return next((target(source, link)[0] for link in found), None)
+
+
+def _paragraphs(archive: ZipFile, part: str) -> Iterator[Any]:
+    """Each is dropped once it is read, since a whole tree takes a dozen times the size of its markup."""
+    with archive.open(part) as markup:
+        for _, outer in etree.iterparse(markup, tag=_P, resolve_entities=False, no_network=True):
+            if next(outer.iterancestors(_P, *_UNSEEN), None) is None:
+                etree.strip_elements(outer, *_UNSEEN)
+                yield from outer.iter(_P)
+                outer.clear()
 
 
 def _value(element: Any, path: str) -> str | None:
@@ -73,11 +93,9 @@ def _level(element: Any, otherwise: int) -> int:
     return otherwise if outline is None else int(outline) + 1 if outline in tuple("012345") else 0
 
 
-def _blocks(body: Any, styles: dict[str | None, _Style]) -> Iterator[Block]:
-    for unseen in list(body.iter(*_UNSEEN)):
-        unseen.getparent().remove(unseen)
+def _blocks(paragraphs: Iterator[Any], styles: dict[str | None, _Style]) -> Iterator[Block]:
     new_page = False
-    for paragraph in body.iter(_P):
+    for paragraph in paragraphs:
         style = styles.get(_value(paragraph, "pPr/pStyle"), _Style())
         level, runs = _level(paragraph, style.level), list(_runs(paragraph, style, styles))
         turns_page = any(mark.get(_TYPE) == "page" for mark in paragraph.iter(qn("w:br")))

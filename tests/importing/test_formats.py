@@ -74,6 +74,23 @@ def test_a_word_document_keeps_italics_tables_and_accepted_changes(saved, divide
     assert [block.text for block in book.front] == ["The Mill"]
 
 
+def test_what_word_stores_twice_is_read_once(saved, divided):
+    def run(text):
+        return f"<w:r><w:t>{text}</w:t></w:r>"
+
+    box = f"<w:txbxContent><w:p>{run('No flour today.')}</w:p></w:txbxContent>"
+    space = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+    boxed = f"<mc:AlternateContent {space}><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    document = docx.Document()
+    for inner in (
+        f"<w:moveFrom>{run('Bram left.')}</w:moveFrom>{run('Ada read it.')}<w:r>{boxed}</mc:AlternateContent></w:r>",
+        f"<w:moveTo>{run('Bram left.')}</w:moveTo>",
+    ):
+        document.element.body.append(parse_xml(f"<w:p {nsdecls('w')}>{inner}</w:p>"))
+    [(_, prose)] = told(divided(saved("mill.docx", bytes_of(document))))
+    assert prose == "Ada read it.\n\nNo flour today.\n\nBram left."
+
+
 @pytest.mark.parametrize("headings", [("Chapter 1\nSluice", "Chapter 2\nSacks"), ("Sluice", "Sacks")])
 def test_a_word_document_without_heading_styles(saved, divided, headings):
     document = docx.Document()
