@@ -70,6 +70,17 @@ def test_a_reading_is_compared_with_the_record_and_never_shown_it(tmp_path, meas
     assert "missed, in one: A dropped thread." in report
 
 
+def test_bare_chapters_are_read_and_held_against_the_slips_beside_the_script(tmp_path, measure):
+    put(tmp_path, "gpt-4.1-05/ch_01.md", EYES)
+
+    def answer(name, prompt):
+        return {"matches": []} if name == "match" else reading(prompt)
+
+    report = measure("reading", tmp_path / "gpt-4.1-05", answer)
+    assert "noticed slips reported: 0 of 12" in report
+    assert "deaths" not in report
+
+
 def test_the_judge_is_told_of_neither_writer_and_its_verdicts_are_sorted_back(tmp_path, measure):
     plan = [{"number": 2, "scenes": [{"id": "two", "goal": "Ada waits.", "cast": ["ada"]}]}]
     story = lay_out(tmp_path / "story", scene("one", "acts ada"), plan=plan)
