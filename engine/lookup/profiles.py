@@ -84,9 +84,9 @@ def _mind(vantage: Vantage, key: str) -> Iterator[Note]:
 def _traits(vantage: Vantage, key: str) -> Iterator[Note]:
     index = vantage.index
     told = index.in_order(index.told[row["told"]] for row in vantage.world.ask("traits", [key]))
-    for facts in grouped(told, lambda fact: trait_key(fact.row["term"])).values():
+    for same_trait, facts in grouped(told, lambda fact: trait_key(fact.row["term"])).items():
         trait = facts[0].row["term"].lower()
-        if trait_key(trait) == "age":
+        if same_trait == "age":
             # An age holds only for its own time, so one from a flashback or from backstory says nothing of this one.
             facts = [fact for fact in facts if not fact.backstory and _is_current(vantage, fact)][-1:]
         firsts = [same[0] for same in grouped(facts, lambda fact: fact.row["value"].casefold()).values()]

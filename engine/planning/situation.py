@@ -4,7 +4,6 @@ import json
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
 from storygraph.engine.brief import people
 from storygraph.engine.brief.background import closing_paragraphs, heading_of, thread_line
@@ -61,7 +60,7 @@ def situation_at(graph: StoryGraph, measure: Measure, numbers: Collection[int], 
         threads = sorted(world.open_threads, key=lambda row: due[row["key"]] or measure.last + 1)[:_MOST]
         offered = {
             **_world(world, world.named_in(f"{asked}\n\n{arc.goal if arc else ''}")),
-            **_course(graph.folder, story, world, numbers, not before),
+            **_course(story, world, numbers, not before),
         }
         parts = {title: _fitted(lines, int(tokens * share)) for title, (share, lines) in offered.items()}
         parts["Open threads"] = [_clipped(f"{row['key']}: {thread_line(world, row)}", 300) for row in threads]
@@ -178,9 +177,9 @@ def _chapter_lines(story: Story, chapter: PlannedChapter) -> Iterator[str]:
         yield f"Chapter {chapter.number} closes on: {chapter.hook}"
 
 
-def _course(folder: Path, story: Story, world: World, numbers: Collection[int], is_next: bool) -> _Parts:
+def _course(story: Story, world: World, numbers: Collection[int], is_next: bool) -> _Parts:
     """What has been told, the latest first so that the oldest is what does not fit, and what is planned around."""
-    plan, first, written = story.plan, min(numbers), last_written(story)
+    folder, plan, first, written = world.folder, story.plan, min(numbers), last_written(story)
     told = [row for row in world.told if row["key"] in story.scenes]
     chapters = sorted(plan.chapters, key=lambda chapter: chapter.number)
     summaries = ((c.number, chapter_summary(folder, story, c.number)) for c in chapters[::-1] if c.number <= written)
