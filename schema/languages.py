@@ -44,7 +44,8 @@ LANGUAGES = (
     Language("hi", "Hindi", "हिन्दी", "hin हिंदी"),
 )
 CHOICES = ", ".join(f"{language.name} ({language.code})" for language in LANGUAGES)
-_RIGHT_TO_LEFT = ("ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
+_RIGHT_TO_LEFT = ("arz", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
+_RIGHT_TO_LEFT_SCRIPTS = ("adlm", "arab", "aran", "hebr", "nkoo", "syrc", "thaa")
 
 
 def language_of(code: str) -> Language:
@@ -52,7 +53,9 @@ def language_of(code: str) -> Language:
     plain = code.partition("-")[0]
     known = next((language for language in LANGUAGES if language.code == plain), None)
     name = f"the language whose ISO code is “{code}”"
-    return known or Language(plain, name, code, direction="rtl" if plain in _RIGHT_TO_LEFT else "ltr")
+    script = re.match(r"\w+-([a-z]{4})\b", code.lower())
+    is_leftward = script[1] in _RIGHT_TO_LEFT_SCRIPTS if script else plain in _RIGHT_TO_LEFT
+    return known or Language(plain, name, code, direction="rtl" if is_leftward else "ltr")
 
 
 def iso_code(given: str) -> str | None:

@@ -12,9 +12,16 @@ from storygraph.engine.length import length_of
 from storygraph.engine.record.changes import current_files
 from storygraph.engine.record.loading import load_story
 from storygraph.engine.writing.tidying import is_refusal, tidy
+from storygraph.schema.languages import language_of
 from storygraph.schema.settings import Settings
 
 PROSE = "Ada laid two plates.\n"
+
+
+@pytest.mark.no_graph
+def test_a_named_script_decides_the_direction():
+    directions = {"pa": "ltr", "pa-Arab-PK": "rtl", "sd": "rtl", "sd-Deva": "ltr", "ur-PK": "rtl", "arz": "rtl"}
+    assert {code: language_of(code).direction for code in directions} == directions
 
 
 @pytest.mark.no_graph
