@@ -26,6 +26,9 @@ def opened(data: bytes, file: str, kind: str) -> Iterator[ZipFile]:
             _require_modest(archive, file)
             yield archive
     except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError, etree.LxmlError) as error:
+        if "XML_PARSE_HUGE" in str(error) and "depth" not in str(error):
+            cause = f"this {kind} holds a run of text or an embedded picture of over 10 MB, which is the limit"
+            raise BadInput(cause, file) from None
         cause = str(error.args[0] if error.args else "it is cut short")[:200]
         raise BadInput(f"this {kind} is corrupt, or is no {kind} at all ({cause})", file) from None
 

@@ -36,7 +36,7 @@ def epub_blocks(data: bytes, file: str) -> list[Block]:
             path: Page(package.markup(path), italics, matter=path in aside or not is_linear)
             for path, is_linear in package.spine().items()
         }
-    return _headed(pages, entries)
+    return _headed(pages, entries, package.has_fixed_pages())
 
 
 def _entries(root: Any, path: str) -> Iterator[_Entry]:
@@ -62,7 +62,7 @@ def _label(element: Any) -> str:
     return " ".join((words or next(filter(None, drawn), "")).split())
 
 
-def _headed(pages: dict[str, Page], entries: list[_Entry]) -> list[Block]:
+def _headed(pages: dict[str, Page], entries: list[_Entry], is_fixed: bool) -> list[Block]:
     """Many books style their headings as paragraphs, or draw them, and only the contents list knows."""
     blocks, starts = list[Block](), {}
     for path, page in pages.items():
@@ -73,7 +73,8 @@ def _headed(pages: dict[str, Page], entries: list[_Entry]) -> list[Block]:
         for path, anchor, label, depth in entries
         if path in pages and anchor in pages[path].anchors
     }
-    if len(listed) < 2 and not any(block.level or heading_in(block.text) for block in blocks):
+    # A file of a fixed layout is one printed page, which may end in mid-sentence.
+    if len(listed) < 2 and not is_fixed and not any(block.level or heading_in(block.text) for block in blocks):
         listed = dict.fromkeys(starts.values(), ("", 1))
     listed = {index: entry for index, entry in listed.items() if index < len(blocks) and not blocks[index].matter}
     usual = Counter((depth, blocks[index].level) for index, (_, depth) in listed.items() if blocks[index].level)

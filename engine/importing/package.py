@@ -48,6 +48,10 @@ class Package:
                 pages[path] = pages.get(path, False) or ref.get("linear") != "no"
         return pages
 
+    def has_fixed_pages(self) -> bool:
+        layouts = (meta.text or "" for meta in self._root.iter("{*}meta") if meta.get("property") == "rendition:layout")
+        return next(layouts, "").strip() == "pre-paginated"
+
     def guide(self) -> Iterator[tuple[str, str]]:
         """Each file that EPUB 2's guide names as a whole, with what it is."""
         for ref in self._root.iter("{*}reference"):

@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from lxml import etree
@@ -25,7 +26,8 @@ _BLOCKS = {
     "h1", "h2", "h3", "h4", "h5", "h6", "hr", "main", "details", "summary", "text",
 }  # fmt: skip
 # Of an `epub:switch`, the `default` is read and no `case`.
-_UNSEEN = {"head", "script", "style", "template", "rp", "rt", "svg", "title", "desc", "audio", "video", "case"}
+_UNSEEN = {"head", "script", "style", "template", "rp", "rt", "metadata", "title", "desc", "audio", "video", "case"}
+_SVG_SWITCH = "{http://www.w3.org/2000/svg}switch"
 _LONGEST_PAGE_NUMBER = 20
 _ITALIC_RULE = re.compile(r"font-style\s*:\s*(?:italic|oblique)")
 
@@ -51,6 +53,7 @@ class Page:
         """`italics` are the classes that the book's style sheets slant."""
         self.blocks: list[Block] = []
         self.anchors = {"": 0}  # the block that each id stands at
+        self._root = element
         self._runs: list[Run] = []
         self._italics = italics.union(*(italic_classes(sheet.text or "") for sheet in element.iter("{*}style")))
         declared = element.getroottree().docinfo.internalDTD
@@ -58,13 +61,19 @@ class Page:
         self._read(element, Run(""), 0, matter, False)
         self._end_block(0, matter)
 
+    @cached_property
+    def _is_typeset(self) -> bool:
+        """Then a drawing on it is a picture. On any other page, the drawing's words are the page's."""
+        undrawn = ".//text()[normalize-space()][not(ancestor::*[local-name() = 'svg' or local-name() = 'head'])]"
+        return bool(self._root.xpath(undrawn))
+
     def _read(self, element: Any, style: Run, level: int, matter: bool, verbatim: bool) -> None:
         tag, types = tag_of(element), types_of(element)
         if tag in _BLOCKS:
             self._end_block(level, matter)
         for name in ("id", "name"):
             self.anchors.setdefault(element.get(name, ""), len(self.blocks))
-        if _is_unseen(element, tag, types):
+        if _is_unseen(element, tag, types) or (tag == "svg" and self._is_typeset):
             return
         # An entry of a list may carry the type of the chapter that it names.
         is_story = bool(types & _STORY_TYPES) and tag != "li"
@@ -75,9 +84,10 @@ class Page:
         style, verbatim = Run("", italic, style.bold or tag in ("b", "strong")), verbatim or tag == "pre"
         if tag == "hr":
             self.blocks.append(replace(BREAK, matter=matter))
-        self._runs.append(Run({"br": "\n", "td": " ", "th": " "}.get(tag, "")))
+        starts_line = tag == "tspan" and "x" in element.attrib and ("y" in element.attrib or "dy" in element.attrib)
+        self._runs.append(Run(" " if starts_line else {"br": "\n", "td": " ", "th": " "}.get(tag, "")))
         self._add(element.text, style, verbatim)
-        for child in element:
+        for child in _first_worded(element) if element.tag == _SVG_SWITCH else element:
             if child.tag is etree.Entity:
                 self._add(html.unescape(self._entities.get(child.name, child.text)), style, verbatim)
             elif isinstance(child.tag, str):
@@ -103,10 +113,19 @@ class Page:
             self.blocks.append(Block(markdown(runs), matter=matter))
 
 
+def _first_worded(switch: Any) -> list[Any]:
+    """Its children are versions of one thing."""
+    return [one for one in switch.iterchildren("{*}*") if tag_of(one) not in _UNSEEN and _words_of(one)][:1]
+
+
+def _words_of(element: Any) -> str:
+    return "".join(element.itertext()).strip()
+
+
 def _is_unseen(element: Any, tag: str, types: set[str]) -> bool:
     """A hidden block is kept as matter, since it is often a note."""
     if tag in _UNSEEN:
         return element.getparent() is not None
     if tag in _BLOCKS:
-        return "pagebreak" in types and len("".join(element.itertext()).strip()) <= _LONGEST_PAGE_NUMBER
+        return "pagebreak" in types and len(_words_of(element)) <= _LONGEST_PAGE_NUMBER
     return bool(types & {"noteref", "pagebreak"}) or element.get("hidden") is not None

@@ -24,14 +24,26 @@ def nav(*links):
     return f'<nav epub:type="toc"><ol>{"".join(f"<li>{link}</li>" for link in links)}</ol></nav>'
 
 
-def book(body=TWO, *, files=(), items="", spine="", guide="", href="one.xhtml", root="book/a.opf", links=(), ncx=""):
+def book(
+    body=TWO,
+    *,
+    files=(),
+    items="",
+    spine="",
+    guide="",
+    href="one.xhtml",
+    root="book/a.opf",
+    links=(),
+    ncx="",
+    metadata="",
+):
     items += f'<item id="one" href="{href}" {XHTML}/>'
     items += f'<item id="nav" href="nav.xhtml" properties="nav" {XHTML}/>' if links else ""
     items += '<item id="ncx" href="toc.ncx"/>' if ncx else ""
     entries = {
         "META-INF/container.xml": f'<container><rootfiles><rootfile full-path="{root}"/></rootfiles></container>',
-        "book/a.opf": f'<package><manifest>{items}</manifest><spine><itemref idref="one"/>{spine}</spine>'
-        f"<guide>{guide}</guide></package>",
+        "book/a.opf": f"<package><metadata>{metadata}</metadata><manifest>{items}</manifest>"
+        f'<spine><itemref idref="one"/>{spine}</spine><guide>{guide}</guide></package>',
         "book/one.xhtml": page(body),
         "book/nav.xhtml": page(nav(*links)),
         "book/toc.ncx": ncx,
@@ -84,6 +96,42 @@ def test_a_spine_that_names_nothing_says_so():
 def test_a_plate_that_falls_back_on_a_chapter_does_not_make_it_an_extra():
     plate = '<item id="plate" href="plate.tiff" media-type="image/tiff" fallback="one"/>'
     assert story(book(items=plate, spine='<itemref idref="plate" linear="no"/>')) == ["Ada ran.", "Bram sat."]
+
+
+def drawing(inner):
+    return f'<svg xmlns="http://www.w3.org/2000/svg">{inner}</svg>'
+
+
+@pytest.mark.parametrize(
+    "inner",
+    [
+        "<text>Cole woke.</text>",
+        "<svg><text>Cole woke.</text></svg>",
+        '<text><tspan x="0" y="9">Cole</tspan><tspan x="0" dy="9">wo</tspan><tspan dx="1">ke.</tspan></text>',
+        "<metadata>image/svg+xml</metadata><text>Cole woke.</text>",
+        "<switch><desc>A bed</desc><g/><foreignObject>Cole woke.</foreignObject><text>Cole woke.</text></switch>",
+    ],
+)
+def test_a_page_that_is_only_a_drawing_gives_its_words_once(inner):
+    for markup in (drawing(inner), page(drawing(inner), head="<title>Plate</title>")):
+        assert story(book(files={"book/one.xhtml": markup})) == ["Cole woke."]
+
+
+def test_the_labels_of_a_drawing_among_text_are_no_prose():
+    assert story(book(TWO + drawing("<text>North</text>"))) == ["Ada ran.", "Bram sat."]
+
+
+@pytest.mark.parametrize(("layout", "chapters"), [("reflowable", 2), ("pre-paginated", 0)])
+def test_the_pages_of_a_fixed_layout_are_no_chapters(layout, chapters):
+    items = f'<item id="two" href="two.xhtml" {XHTML}/>'
+    metadata = f'<meta property="rendition:layout">{layout}</meta>'
+    data = book(items=items, spine='<itemref idref="two"/>', files={"book/two.xhtml": page(TWO)}, metadata=metadata)
+    assert sum(bool(block.level) for block in epub_blocks(data, "a.epub")) == chapters
+
+
+def test_a_huge_embedded_picture_is_refused_by_its_limit():
+    with pytest.raises(BadInput, match="embedded picture of over 10 MB"):
+        story(book(files={"book/one.xhtml": drawing(f'<image href="data:,{"A" * 11_000_000}"/>')}))
 
 
 def test_a_drawn_page_gives_its_words_apart_and_a_picture_none():
